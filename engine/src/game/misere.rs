@@ -1,0 +1,49 @@
+use super::{GameState, Impartial, Moves, TwoPlayer};
+
+/// An impartial game played so that whoever cannot move wins.
+///
+/// Grundy values do not add under misère play, so this is [`TwoPlayer`] and not [`Impartial`].
+/// Of the game's hooks only `canonical` is kept: the others assume normal play.
+///
+/// ```
+/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/pile.rs"));
+/// use gamesearch::{Misere, minimax};
+///
+/// // Taking the last stone now loses.
+/// let verdict = minimax(&(), &Misere(Pile(1)), &Limits::new()).into_outcome().unwrap();
+/// assert_eq!(verdict.score(), -1);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Misere<S>(pub S);
+
+impl<S: Impartial> GameState for Misere<S> {
+    type Rules = S::Rules;
+    type Move = S::Move;
+
+    #[inline]
+    fn moves(&self, rules: &S::Rules, out: &mut Moves<S::Move>) {
+        self.0.moves(rules, out);
+    }
+
+    #[inline]
+    fn apply(&self, rules: &S::Rules, mv: S::Move) -> Self {
+        Self(self.0.apply(rules, mv))
+    }
+
+    #[inline]
+    fn canonical(self, rules: &S::Rules) -> Self {
+        Self(self.0.canonical(rules))
+    }
+}
+
+impl<S: Impartial> TwoPlayer for Misere<S> {
+    #[inline]
+    fn final_score(&self, _: &S::Rules) -> i32 {
+        1
+    }
+
+    #[inline]
+    fn score_bounds(&self, _: &S::Rules) -> (i32, i32) {
+        (-1, 1)
+    }
+}

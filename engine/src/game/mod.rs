@@ -1,0 +1,16 @@
+//! The traits through which a game gives its rules and hooks, and two wrappers around any game.
+
+mod list;
+mod misere;
+mod plain;
+mod puzzle;
+mod state;
+mod two_player;
+
+pub use list::{List, Moves};
+pub use misere::Misere;
+pub use plain::Plain;
+pub(crate) use plain::PlainScored;
+pub use puzzle::{Fitness, Puzzle, Reversible, UNREACHABLE, Weighted};
+pub use state::{Encode, GameState, Move, Ranked};
+pub use two_player::{Impartial, Summarize, TwoPlayer};

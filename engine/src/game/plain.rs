@@ -1,0 +1,124 @@
+use super::{Encode, Fitness, GameState, Impartial, Moves, Puzzle, Ranked, Reversible};
+use super::{TwoPlayer, Weighted};
+
+/// A puzzle or impartial game with every speed hook turned off: the literal rules.
+///
+/// Any solver gives the same answer for `Plain(state)` as for `state`, unless a hook is wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Plain<S>(pub S);
+
+/// [`Plain`] for weighted puzzles and scored games. One type cannot serve all four kinds, as
+/// puzzles and impartial games get these two traits from blanket implementations.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PlainScored<S>(pub(crate) S);
+
+macro_rules! literal_rules {
+    ($wrapper:ident) => {
+        impl<S: GameState> GameState for $wrapper<S> {
+            type Rules = S::Rules;
+            type Move = S::Move;
+
+            #[inline]
+            fn moves(&self, rules: &S::Rules, out: &mut Moves<S::Move>) {
+                self.0.moves(rules, out);
+            }
+
+            #[inline]
+            fn apply(&self, rules: &S::Rules, mv: S::Move) -> Self {
+                Self(self.0.apply(rules, mv))
+            }
+        }
+    };
+}
+literal_rules!(Plain);
+literal_rules!(PlainScored);
+
+impl<S: Clone> Plain<S> {
+    pub(crate) fn all(states: &[S]) -> Vec<Self> {
+        states.iter().cloned().map(Self).collect()
+    }
+}
+
+impl<S: Puzzle> Puzzle for Plain<S> {
+    #[inline]
+    fn is_goal(&self, rules: &S::Rules) -> bool {
+        self.0.is_goal(rules)
+    }
+
+    #[inline]
+    fn horizon(rules: &S::Rules) -> Option<u32> {
+        S::horizon(rules)
+    }
+}
+
+impl<S: Impartial> Impartial for Plain<S> {}
+
+impl<S: Reversible> Reversible for Plain<S> {
+    fn goals(rules: &S::Rules) -> Vec<Self> {
+        Self::all(&S::goals(rules))
+    }
+}
+
+impl<S: Fitness> Fitness for Plain<S> {
+    fn fitness(&self, rules: &S::Rules) -> i64 {
+        self.0.fitness(rules)
+    }
+
+    fn longest_plan(&self, rules: &S::Rules) -> u32 {
+        self.0.longest_plan(rules)
+    }
+}
+
+impl<S: Ranked> Ranked for Plain<S> {
+    fn rank_count(rules: &S::Rules) -> u64 {
+        S::rank_count(rules)
+    }
+
+    #[inline]
+    fn rank(&self, rules: &S::Rules) -> u64 {
+        self.0.rank(rules)
+    }
+
+    #[inline]
+    fn unrank(rules: &S::Rules, rank: u64) -> Self {
+        Self(S::unrank(rules, rank))
+    }
+}
+
+impl<S: Encode> Encode for Plain<S> {
+    const BYTES: usize = S::BYTES;
+
+    #[inline]
+    fn encode(&self, bytes: &mut [u8]) {
+        self.0.encode(bytes);
+    }
+
+    #[inline]
+    fn decode(bytes: &[u8]) -> Self {
+        Self(S::decode(bytes))
+    }
+}
+
+impl<S: Weighted> Weighted for PlainScored<S> {
+    fn is_solved(&self, rules: &S::Rules) -> bool {
+        self.0.is_solved(rules)
+    }
+
+    fn cost(&self, rules: &S::Rules, mv: S::Move) -> u32 {
+        self.0.cost(rules, mv)
+    }
+
+    fn budget(rules: &S::Rules) -> Option<u64> {
+        S::budget(rules)
+    }
+}
+
+impl<S: TwoPlayer> TwoPlayer for PlainScored<S> {
+    fn final_score(&self, rules: &S::Rules) -> i32 {
+        self.0.final_score(rules)
+    }
+
+    fn moves_again(&self, rules: &S::Rules, mv: S::Move) -> bool {
+        self.0.moves_again(rules, mv)
+    }
+}

@@ -1,0 +1,93 @@
+use super::Moves;
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+
+/// One move of a game. Its [`Display`] text is what people read and type.
+///
+/// Integers, `char` and `&'static str` are moves already.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a move yet",
+    note = "derive `Clone, Copy, Debug, PartialEq, Eq`, implement `Display`, and add `impl Move for {Self} {{}}`",
+    note = "integers, `char` and `&'static str` are moves already"
+)]
+pub trait Move: Copy + Eq + Debug + Display + Send + Sync {}
+
+macro_rules! moves {
+    ($($kind:ty),*) => { $(#[diagnostic::do_not_recommend] impl Move for $kind {})* };
+}
+moves!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, char, &'static str);
+
+/// A position of a puzzle or game, with the rules for moving on from it.
+///
+/// Solvers store millions of states, so keep them small, and put whatever never changes in
+/// [`Rules`](Self::Rules). The optional methods are speed hooks: they may change the work, never
+/// the answer. [`testing`](crate::testing) checks that.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no rules yet",
+    note = "implement `GameState` for it: `type Rules`, `type Move`, `moves` and `apply`"
+)]
+pub trait GameState: Clone + Eq + Hash + Debug + Send + Sync {
+    /// The map or parameters that all states of one game share; `()` if there are none.
+    type Rules: Send + Sync;
+    /// What leads from one state to the next.
+    type Move: Move;
+
+    /// Lists every legal move, always in the same order. A finished game has none.
+    fn moves(&self, rules: &Self::Rules, out: &mut Moves<Self::Move>);
+
+    /// The state after a legal move.
+    #[must_use]
+    fn apply(&self, rules: &Self::Rules, mv: Self::Move) -> Self;
+
+    /// Hook: the legal moves worth searching, the most promising first.
+    ///
+    /// At least one best move must remain. A puzzle may list none where it cannot be solved.
+    #[inline]
+    fn candidates(&self, rules: &Self::Rules, out: &mut Moves<Self::Move>) {
+        self.moves(rules, out);
+    }
+
+    /// Hook: one representative for all states that play alike, such as mirror images.
+    ///
+    /// States play alike when they are equally finished, and each move of one has a move of the
+    /// other that leads to states that play alike again.
+    #[inline]
+    #[must_use]
+    fn canonical(self, _rules: &Self::Rules) -> Self {
+        self
+    }
+}
+
+/// A game whose states can be numbered, so that a search needs a few bits for each.
+///
+/// Unused numbers are allowed, and cost two bits each.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no rank",
+    note = "implement `Ranked` for it, or use `bfs` and `explore`, which hash states instead"
+)]
+pub trait Ranked: GameState {
+    /// A number above every rank. `u64::MAX` says that these rules have too many states to rank.
+    fn rank_count(rules: &Self::Rules) -> u64;
+
+    /// The number of this state, which no other reachable state has.
+    fn rank(&self, rules: &Self::Rules) -> u64;
+
+    /// The state with a number that [`rank`](Self::rank) gave.
+    fn unrank(rules: &Self::Rules, rank: u64) -> Self;
+}
+
+/// A state that can travel between the processes of one search.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be sent to another process",
+    note = "implement `Encode` for it: `BYTES`, `encode` and `decode`"
+)]
+pub trait Encode: GameState {
+    /// The length of an encoded state, at least 1.
+    const BYTES: usize;
+
+    /// Fills `bytes`, in the same way on every machine.
+    fn encode(&self, bytes: &mut [u8]);
+
+    /// The state that [`encode`](Self::encode) wrote.
+    fn decode(bytes: &[u8]) -> Self;
+}

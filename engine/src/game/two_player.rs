@@ -1,0 +1,77 @@
+use super::{GameState, List};
+
+/// A game of two players, in which one's gain is the other's loss.
+///
+/// The game is over when there is no legal move. Scores are those of the player whose turn it
+/// is, and lie within ±[`i32::MAX`]. Every [`Impartial`] game is `TwoPlayer`, scoring 1 or -1.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a game for two players",
+    note = "implement `TwoPlayer` with `final_score`, or `Impartial` if whoever cannot move loses",
+    note = "for one player, use `bfs`, `iddfs` or `astar`"
+)]
+pub trait TwoPlayer: GameState {
+    /// The score of a finished game, for the player whose turn it would be.
+    fn final_score(&self, rules: &Self::Rules) -> i32;
+
+    /// Whether the player who makes this move has the next turn too.
+    #[inline]
+    fn moves_again(&self, _rules: &Self::Rules, _mv: Self::Move) -> bool {
+        false
+    }
+
+    /// Hook: the least and the most that the score can be under best play.
+    /// Equal bounds settle a position without a search.
+    #[inline]
+    fn score_bounds(&self, _rules: &Self::Rules) -> (i32, i32) {
+        (-i32::MAX, i32::MAX)
+    }
+}
+
+/// A game in which both players have the same moves, and whoever cannot move loses.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an `Impartial` game",
+    note = "if both players have the same moves and whoever cannot move loses, add `impl Impartial for {Self} {{}}` in place of any `TwoPlayer`",
+    note = "other games have no Grundy value: use `minimax`"
+)]
+pub trait Impartial: GameState {
+    /// Hook: the independent games that this one is the sum of. Parts with no move may be left out.
+    #[inline]
+    fn components(self, _rules: &Self::Rules, out: &mut List<Self>) {
+        out.push(self);
+    }
+
+    /// Hook: a guess at the work that this state takes, so that easy ones are tried first.
+    #[inline]
+    fn difficulty(&self, _rules: &Self::Rules) -> u32 {
+        0
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<G: Impartial> TwoPlayer for G {
+    #[inline]
+    fn final_score(&self, _: &G::Rules) -> i32 {
+        -1
+    }
+
+    #[inline]
+    fn score_bounds(&self, _: &G::Rules) -> (i32, i32) {
+        (-1, 1)
+    }
+}
+
+/// An impartial game whose Grundy values are those of a smaller game.
+///
+/// A plugin then searches the small game, and still shows moves of the real one; see
+/// [`Solvers::grundy_on_summary`](crate::plugin::Solvers::grundy_on_summary).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no summary",
+    note = "implement `Summarize` for it, or search the game itself"
+)]
+pub trait Summarize: Impartial {
+    /// The smaller game.
+    type Summary: Impartial<Rules = Self::Rules>;
+
+    /// A state of the smaller game with the same Grundy value.
+    fn summary(&self, rules: &Self::Rules) -> Self::Summary;
+}

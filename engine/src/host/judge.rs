@@ -1,0 +1,75 @@
+//! Judges an output against the jury's: word by word, or by replay where plans may differ.
+
+use super::{Claimed, Position};
+use crate::input::Reader;
+use crate::input::error::quoted;
+
+/// What an output is worth.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Judgement {
+    /// It is right.
+    Accepted,
+    /// It is wrong, and why.
+    Wrong(String),
+    /// The jury's answer is wrong, and why.
+    JuryFailed(String),
+}
+
+/// Judges the decoded `output` for `cases` against the `jury`'s. Spacing does not matter.
+pub fn judge(cases: &[&dyn Position], output: &str, jury: &str) -> Judgement {
+    let (mut theirs, mut ours) = (Reader::new(output, false, 0), Reader::new(jury, false, 0));
+    for (number, case) in (1..).zip(cases) {
+        let place = if cases.len() > 1 { format!("case {number}: ") } else { String::new() };
+        let solvable = match case.read_claim(&mut ours) {
+            Ok(Claimed::Text) => return compare_words(output, jury),
+            Ok(Claimed::FalsePlan(fault)) => {
+                return Judgement::JuryFailed(format!("{place}in the expected answer, {fault}"));
+            }
+            Err(error) => {
+                return Judgement::JuryFailed(format!("{place}in the expected answer, {error}"));
+            }
+            Ok(claim) => claim == Claimed::Plan,
+        };
+        return match case.read_claim(&mut theirs) {
+            Err(error) => Judgement::Wrong(format!("{place}{error}")),
+            Ok(Claimed::FalsePlan(fault)) => Judgement::Wrong(format!("{place}{fault}")),
+            Ok(Claimed::NoPlan) if solvable => Judgement::Wrong(format!(
+                "{place}there is a winning plan, but the output gives none"
+            )),
+            Ok(Claimed::Plan) if !solvable => Judgement::JuryFailed(format!(
+                "{place}the output's plan wins, but the expected answer says that none does"
+            )),
+            Ok(_) => continue,
+        };
+    }
+    match (theirs.finish(), ours.finish()) {
+        (_, Err(error)) => Judgement::JuryFailed(format!("in the expected answer, {error}")),
+        (Err(error), _) => Judgement::Wrong(error.to_string()),
+        _ => Judgement::Accepted,
+    }
+}
+
+/// What `output` says about one case, if it can be read.
+pub fn read_claim(case: &dyn Position, output: &str) -> Option<Claimed> {
+    case.read_claim(&mut Reader::new(output, false, 0)).ok()
+}
+
+fn compare_words(output: &str, jury: &str) -> Judgement {
+    let mut theirs = output.split_whitespace();
+    let describe = |word: Option<&str>| word.map_or("the end of the output".to_owned(), quoted);
+    if jury.trim().is_empty() {
+        return Judgement::JuryFailed("the expected answer is empty".to_owned());
+    }
+    for (number, line) in (1..).zip(jury.lines()) {
+        for word in line.split_whitespace() {
+            let found = theirs.next();
+            if found != Some(word) {
+                let (word, found) = (quoted(word), describe(found));
+                return Judgement::Wrong(format!("line {number}: expected {word}, found {found}"));
+            }
+        }
+    }
+    theirs.next().map_or(Judgement::Accepted, |extra| {
+        Judgement::Wrong(format!("expected the end of the output, found {}", quoted(extra)))
+    })
+}

@@ -1,0 +1,26 @@
+//! What a program such as `solve` needs to run any plugin: the one place where types are erased.
+//!
+//! This module serves `gamesearch-cli`, which pins this crate's exact version. It is not part of
+//! the compatibility promise.
+
+pub(crate) mod catalog;
+mod judge;
+mod position;
+mod request;
+pub(crate) mod survey;
+mod typed;
+
+pub use crate::input::decode::{decode, looks_binary};
+pub use catalog::{Host, Input, SolverInfo};
+pub use judge::{Judgement, judge, read_claim};
+pub use position::{Claimed, Position, Solution, Standing};
+pub use request::{Detail, Request, Tables};
+pub use survey::{Drawing, Measures, Shade, Surveyed};
+pub(crate) use typed::{Typed, TypedPosition, find_move};
+
+use crate::MemoryBudget;
+
+/// Whether the process may grow by `bytes` and stay within `budget`.
+pub fn has_room(budget: &MemoryBudget, bytes: u64) -> bool {
+    budget.process_has_room(bytes)
+}

@@ -1,0 +1,86 @@
+use super::{Request, Surveyed};
+use crate::input::{InputError, Reader};
+use crate::plugin::Value;
+use crate::{Census, Limits, Report};
+
+/// A case of any problem, at its start or after some moves. Moves are text.
+pub trait Position: Send + Sync {
+    /// Runs a solver.
+    fn solve(&self, request: &mut Request<'_>) -> Report<Solution>;
+
+    /// Counts the reachable states.
+    fn count(&self, request: &mut Request<'_>) -> Report<Census>;
+
+    /// Takes the costly measures, and with a best `line` to mark, draws the graph too.
+    fn survey(&self, limits: &Limits, line: Option<&Solution>) -> Report<Surveyed>;
+
+    /// The number of start states.
+    fn starts(&self) -> usize;
+
+    /// The case with only one of its starts. The methods below look at the first.
+    fn at_start(&self, index: usize) -> Box<dyn Position>;
+
+    /// The board as text.
+    fn draw(&self) -> String;
+
+    /// Whether the game is over, and how.
+    fn standing(&self) -> Standing;
+
+    /// The cost of the moves played so far.
+    fn spent(&self) -> u64;
+
+    /// Whether the turn is with the player who moved first.
+    fn first_player_to_move(&self) -> bool;
+
+    /// The names of the legal moves; `None` if there are too many to list.
+    fn moves(&self) -> Option<Vec<String>>;
+
+    /// The move's name and the position after it, if `text` names a legal move.
+    fn play(&self, text: &str) -> Option<(String, Box<dyn Position>)>;
+
+    /// Reads what someone's output says about this case, and replays any plan.
+    fn read_claim(&self, output: &mut Reader<'_>) -> Result<Claimed, InputError>;
+}
+
+/// What a solver found.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// The judge's text.
+    pub text: String,
+    /// The value of the first start, or of the best.
+    pub value: Value,
+    /// Whether it is proved that there is nothing better.
+    pub optimal: bool,
+    /// The start that the moves begin at.
+    pub start: usize,
+    /// The moves, if they were wanted.
+    pub moves: Vec<String>,
+    /// First moves with their values, if they were wanted.
+    pub rated: Vec<(String, Value)>,
+}
+
+/// Whether a game is over, and how.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// There are moves to make.
+    Open,
+    /// The puzzle is solved.
+    Solved,
+    /// The puzzle is not solved, and has no move left.
+    Failed,
+    /// The game for two is over, with this score for the player who moved first.
+    Over(i32),
+}
+
+/// What someone's output says about one case.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Claimed {
+    /// Outputs of this problem are compared as text.
+    Text,
+    /// A plan that solves the puzzle.
+    Plan,
+    /// A plan that does not, and why.
+    FalsePlan(String),
+    /// That there is no plan.
+    NoPlan,
+}

@@ -1,0 +1,83 @@
+use crate::Limits;
+use std::any::Any;
+use std::sync::Arc;
+
+/// How much is wanted beside the value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// Nothing.
+    Value,
+    /// The solution, a best line, or a winning move.
+    Moves,
+    /// Those, and in a game for two the value of every move, or every winning move.
+    EveryMove,
+}
+
+/// How to run a solver.
+pub struct Request<'a> {
+    /// The solver's name; `None` for the default.
+    pub solver: Option<&'a str>,
+    /// What it may spend.
+    pub limits: Limits,
+    /// Whether to ignore the speed hooks.
+    pub plain: bool,
+    /// How much is wanted.
+    pub detail: Detail,
+    /// The seed of a randomised solver.
+    pub seed: u64,
+    /// What the last request left behind.
+    pub tables: Tables,
+    /// The processes that share the search.
+    #[cfg(feature = "cluster")]
+    pub cluster: Option<&'a mut crate::cluster::Cluster>,
+}
+
+impl Request<'_> {
+    /// The default solver, with its hooks.
+    pub fn new(limits: Limits, detail: Detail) -> Self {
+        Self {
+            solver: None,
+            limits,
+            plain: false,
+            detail,
+            seed: 0,
+            tables: Tables::default(),
+            #[cfg(feature = "cluster")]
+            cluster: None,
+        }
+    }
+}
+
+/// A solver's table, kept for the next position with the same rules.
+#[derive(Default)]
+pub struct Tables {
+    rules: Option<Arc<dyn Any + Send + Sync>>,
+    table: Option<Box<dyn Any + Send>>,
+}
+
+impl Tables {
+    /// Whether nothing is kept.
+    pub fn is_empty(&self) -> bool {
+        self.table.is_none()
+    }
+
+    /// Drops the table unless it was made under these rules, or under rules that are `same`.
+    pub(super) fn switch_to<R: Any + Send + Sync>(
+        &mut self,
+        rules: &Arc<R>,
+        same: Option<fn(&R, &R) -> bool>,
+    ) {
+        let old = self.rules.as_ref().and_then(|old| old.downcast_ref::<R>());
+        if !old.is_some_and(|old| {
+            std::ptr::eq(old, &**rules) || same.is_some_and(|same| same(old, rules))
+        }) {
+            *self = Self { rules: Some(rules.clone()), table: None };
+        }
+    }
+
+    pub(crate) fn get<T: Any + Send>(&mut self, new: impl FnOnce() -> T) -> &mut T {
+        let table =
+            self.table.take().filter(|table| table.is::<T>()).unwrap_or_else(|| Box::new(new()));
+        self.table.insert(table).downcast_mut().expect("the table was just checked to be a T")
+    }
+}

@@ -1,0 +1,279 @@
+//! [`Position`] for one problem's types.
+
+use super::catalog::ReadsCases;
+use super::survey::survey_puzzle;
+use super::{Claimed, Detail, Position, Request, Solution, Standing, Surveyed};
+use crate::input::{InputError, Reader};
+use crate::plugin::solvers::{Kind, Run};
+use crate::plugin::{Answer, Case, Claim, MoveOf, Problem, RulesOf, Solvers, Value};
+use crate::solver::line::legal;
+use crate::{Census, GameState, Limits, Moves, Reason, Report, Stats, explore};
+use std::sync::Arc;
+
+pub(crate) struct Typed<P: Problem>(pub(crate) Arc<Solvers<P>>);
+
+impl<P: Problem> Typed<P> {
+    pub(crate) fn new() -> Self {
+        Self(Arc::new(P::solvers()))
+    }
+
+    pub(crate) fn position(&self, case: Case<P::State>, number: usize) -> TypedPosition<P> {
+        let (solvers, rules) = (self.0.clone(), Arc::new(case.rules));
+        TypedPosition { solvers, rules, starts: case.starts, number, spent: 0, first_player: true }
+    }
+}
+
+impl<P: Problem> ReadsCases for Typed<P> {
+    fn read(&self, input: &mut Reader<'_>, number: usize) -> Result<Box<dyn Position>, InputError> {
+        Ok(Box::new(self.position(P::read(input)?, number)))
+    }
+}
+
+pub(crate) struct TypedPosition<P: Problem> {
+    solvers: Arc<Solvers<P>>,
+    pub(crate) rules: Arc<RulesOf<P>>,
+    pub(crate) starts: Vec<P::State>,
+    number: usize,
+    spent: u64,
+    first_player: bool,
+}
+
+/// The legal move that `text` names. Case, spacing and commas count only if they must.
+pub(crate) fn find_move<P: Problem>(
+    rules: &RulesOf<P>,
+    state: &P::State,
+    text: &str,
+) -> Option<MoveOf<P>> {
+    let text = text.trim();
+    let read = P::read_move(rules, state, text);
+    if read.is_some() || P::is_vast(rules, state) {
+        return read;
+    }
+    let loose = |text: &str| {
+        text.replace(',', " ").split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    };
+    let mut moves = Moves::new();
+    let moves = legal(state, rules, &mut moves).iter().copied();
+    let names = |mv: MoveOf<P>| [P::name_move(rules, state, mv), mv.to_string()];
+    moves.clone().find(|&mv| P::name_move(rules, state, mv) == text).or_else(|| {
+        let wanted = loose(text);
+        let mut alike = moves.filter(|&mv| names(mv).iter().any(|name| loose(name) == wanted));
+        alike.next().filter(|_| alike.next().is_none())
+    })
+}
+
+impl<P: Problem> TypedPosition<P> {
+    pub(crate) fn at(&self, state: P::State) -> Self {
+        Self {
+            solvers: self.solvers.clone(),
+            rules: self.rules.clone(),
+            starts: vec![state],
+            ..*self
+        }
+    }
+
+    fn after(&self, mv: MoveOf<P>) -> Self {
+        let (rules, state) = (&*self.rules, &self.starts[0]);
+        let mut next = self.at(state.apply(rules, mv));
+        match self.solvers.kind {
+            Kind::Puzzle { cost, .. } => next.spent += u64::from(cost(state, rules, mv)),
+            Kind::Game { moves_again, .. } => next.first_player ^= !moves_again(state, rules, mv),
+        }
+        next
+    }
+
+    /// Whether the rules allow a solution that costs this much more.
+    fn can_afford(&self, more: u64) -> bool {
+        match self.solvers.kind {
+            Kind::Puzzle { budget, .. } => {
+                budget(&self.rules).is_none_or(|most| self.spent + more <= most)
+            }
+            Kind::Game { .. } => true,
+        }
+    }
+
+    fn allows(&self, mv: MoveOf<P>) -> bool {
+        self.can_afford(self.after(mv).spent - self.spent)
+    }
+
+    fn legal_moves(&self) -> Vec<MoveOf<P>> {
+        legal(&self.starts[0], &self.rules, &mut Moves::new())
+            .iter()
+            .copied()
+            .filter(|&mv| self.allows(mv))
+            .collect()
+    }
+
+    fn refuse_vast<T>(&self) -> Option<Report<T>> {
+        let vast = self.starts.iter().any(|start| P::is_vast(&self.rules, start));
+        vast.then(|| Report { outcome: Err(Reason::TooManyMoves.into()), stats: Stats::default() })
+    }
+
+    fn name_moves(&self, answer: &Answer<MoveOf<P>>) -> Vec<String> {
+        let mut state = self.starts[answer.start].clone();
+        let named = |&mv: &MoveOf<P>| {
+            let name = P::name_move(&self.rules, &state, mv);
+            state = state.apply(&self.rules, mv);
+            name
+        };
+        answer.moves.iter().map(named).collect()
+    }
+
+    /// The solver that `request` wants, and whether it lists moves.
+    fn solver(&self, request: &Request<'_>) -> (&Run<P>, bool) {
+        #[cfg(feature = "cluster")]
+        if let (Some((run, _)), Some(_)) = (&self.solvers.together, &request.cluster) {
+            return (run, true);
+        }
+        let list = &self.solvers.list;
+        let chosen = request
+            .solver
+            .map_or(Some(0), |name| list.iter().position(|solver| solver.name == name));
+        let chosen = chosen.expect("the host offers only solvers that exist");
+        let literal =
+            list[chosen..].iter().find(|solver| solver.lists_moves).filter(|_| request.plain);
+        let solver = literal.unwrap_or(&list[chosen]);
+        (&solver.run, solver.lists_moves)
+    }
+
+    fn replay(&self, start: usize, plan: &[MoveOf<P>]) -> Result<(), String> {
+        let mut position = self.at(self.starts[start].clone());
+        for (number, &mv) in (1..).zip(plan) {
+            let fault = match position.standing() {
+                Standing::Solved => "comes after the win",
+                Standing::Failed => "comes after the game is lost",
+                _ if !position.legal_moves().contains(&mv) => "is not legal",
+                _ => {
+                    position = position.after(mv);
+                    continue;
+                }
+            };
+            return Err(format!("move {number}, `{mv}`, {fault}"));
+        }
+        match position.standing() {
+            Standing::Solved => Ok(()),
+            Standing::Failed => Err(format!("the game is lost after move {}", plan.len())),
+            _ => Err(format!("the game is not won after move {}, the last", plan.len())),
+        }
+    }
+}
+
+impl<P: Problem> Position for TypedPosition<P> {
+    fn solve(&self, request: &mut Request<'_>) -> Report<Solution> {
+        let (run, lists_moves) = self.solver(request);
+        if let Some(refusal) = self.refuse_vast().filter(|_| lists_moves) {
+            return refusal;
+        }
+        request.tables.switch_to(&self.rules, self.solvers.same_rules);
+        run(&self.rules, &self.starts, request).map(|mut answer| {
+            if matches!(answer.value(), Value::Solved(cost) if !self.can_afford(cost)) {
+                answer = Answer::new(Value::Unsolvable);
+            }
+            answer.case = self.number;
+            let name = |&(mv, value): &(MoveOf<P>, Value)| {
+                (P::name_move(&self.rules, &self.starts[0], mv), value)
+            };
+            Solution {
+                text: P::answer(&self.rules, &answer),
+                value: answer.value(),
+                optimal: answer.optimal,
+                start: answer.start,
+                moves: if request.detail == Detail::Value {
+                    Vec::new()
+                } else {
+                    self.name_moves(&answer)
+                },
+                rated: answer
+                    .rated
+                    .iter()
+                    .filter(|_| request.detail == Detail::EveryMove)
+                    .map(name)
+                    .collect(),
+            }
+        })
+    }
+
+    fn count(&self, request: &mut Request<'_>) -> Report<Census> {
+        let (rules, depth) = (&*self.rules, self.solvers.horizon(&self.rules));
+        #[cfg(feature = "cluster")]
+        if let (Some((_, count)), Some(cluster)) = (&self.solvers.together, &mut request.cluster) {
+            return count(rules, &self.starts, depth, &request.limits, cluster);
+        }
+        let count = if request.plain { explore } else { self.solvers.count };
+        self.refuse_vast().unwrap_or_else(|| count(rules, &self.starts, depth, &request.limits))
+    }
+
+    fn survey(&self, limits: &Limits, line: Option<&Solution>) -> Report<Surveyed> {
+        let (rules, starts) = (&*self.rules, &self.starts);
+        let survey = self.refuse_vast().unwrap_or_else(|| match self.solvers.kind {
+            Kind::Puzzle { is_goal, .. } => {
+                survey_puzzle(rules, starts, is_goal, self.solvers.horizon(rules), limits)
+            }
+            Kind::Game { survey, .. } => survey(rules, starts, limits),
+        });
+        survey.map(|survey| survey.into_text::<P>(rules, starts, line))
+    }
+
+    fn starts(&self) -> usize {
+        self.starts.len()
+    }
+
+    fn at_start(&self, index: usize) -> Box<dyn Position> {
+        Box::new(self.at(self.starts[index].clone()))
+    }
+
+    fn draw(&self) -> String {
+        P::draw(&self.rules, &self.starts[0]).trim_end_matches('\n').to_owned()
+    }
+
+    fn standing(&self) -> Standing {
+        let (rules, state) = (&*self.rules, &self.starts[0]);
+        let stuck = || {
+            !P::is_vast(rules, state)
+                && !legal(state, rules, &mut Moves::new()).iter().any(|&mv| self.allows(mv))
+        };
+        match self.solvers.kind {
+            Kind::Puzzle { is_goal, .. } if is_goal(state, rules) => Standing::Solved,
+            _ if !stuck() => Standing::Open,
+            Kind::Puzzle { .. } => Standing::Failed,
+            Kind::Game { final_score, .. } => {
+                Standing::Over(final_score(state, rules) * if self.first_player { 1 } else { -1 })
+            }
+        }
+    }
+
+    fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    fn first_player_to_move(&self) -> bool {
+        self.first_player
+    }
+
+    fn moves(&self) -> Option<Vec<String>> {
+        let name = |mv: MoveOf<P>| P::name_move(&self.rules, &self.starts[0], mv);
+        (!P::is_vast(&self.rules, &self.starts[0]))
+            .then(|| self.legal_moves().into_iter().map(name).collect())
+    }
+
+    fn play(&self, text: &str) -> Option<(String, Box<dyn Position>)> {
+        let mv =
+            find_move::<P>(&self.rules, &self.starts[0], text).filter(|&mv| self.allows(mv))?;
+        Some((P::name_move(&self.rules, &self.starts[0], mv), Box::new(self.after(mv))))
+    }
+
+    fn read_claim(&self, output: &mut Reader<'_>) -> Result<Claimed, InputError> {
+        Ok(match P::read_claim(output)? {
+            Claim::Text => Claimed::Text,
+            Claim::NoPlan => Claimed::NoPlan,
+            Claim::Plan(plan) => match self.replay(0, &plan) {
+                Err(fault)
+                    if !(1..self.starts.len()).any(|start| self.replay(start, &plan).is_ok()) =>
+                {
+                    Claimed::FalsePlan(fault)
+                }
+                _ => Claimed::Plan,
+            },
+        })
+    }
+}

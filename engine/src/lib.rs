@@ -1,0 +1,68 @@
+//! Exact search for puzzles and games. Write the rules once, and get a proved answer: the
+//! shortest solution, who wins, the Grundy value, with moves that replay. Where a limit stops the
+//! search the answer is a [`Stop`], never a guess.
+//!
+//! A puzzle is a [`GameState`] with a goal:
+//!
+//! ```
+#![doc = include_str!("../doc/dial.rs")]
+//!
+//! match gamesearch::bfs(&(), &[Dial(28)], &Limits::new()).outcome() {
+//!     Ok(Some(plan)) => println!("shortest: {:?}", plan.moves()),
+//!     Ok(None) => println!("there is no solution"),
+//!     Err(stop) => println!("unknown: {stop}"),
+//! }
+//! ```
+//!
+//! A game for two says how it is scored, or that it is [`Impartial`]:
+//!
+//! ```
+#![doc = include_str!("../doc/pile.rs")]
+//!
+//! let nimber = gamesearch::grundy(&(), &Pile(10), &Limits::new()).into_outcome()?;
+//! assert_eq!(nimber.winning_move(), Some(2));
+//! # Ok::<(), gamesearch::Stop>(())
+//! ```
+//!
+//! The examples of the solvers use this `Dial` and this `Pile`.
+//!
+//! | your game implements | solvers |
+//! |---|---|
+//! | [`GameState`] | [`explore`] |
+//! | [`Puzzle`] | [`bfs`], [`iddfs`], [`astar`] |
+//! | and [`Ranked`], [`Reversible`] or [`Fitness`] | [`bfs_ranked`], [`bfs_bidirectional`], [`evolve`] |
+//! | [`Weighted`] | [`astar`] |
+//! | [`TwoPlayer`] | [`minimax`], [`retrograde`] |
+//! | [`Impartial`] | [`grundy`], and those of `TwoPlayer` |
+//!
+//! [`plugin`] turns a game into a problem for the `solve` command, and [`testing`] checks its hooks.
+
+mod game;
+#[doc(hidden)]
+pub mod host;
+pub mod input;
+mod limits;
+pub mod plugin;
+mod random;
+mod report;
+mod solver;
+mod table;
+pub mod testing;
+
+pub use game::{Encode, Fitness, GameState, Impartial, List, Misere, Move, Moves, Plain, Puzzle};
+pub use game::{Ranked, Reversible, Summarize, TwoPlayer, UNREACHABLE, Weighted};
+pub use limits::{Cancel, Limits, MemoryBudget};
+pub use random::Random;
+pub use report::{Known, Plan, Reason, Report, Stats, Stop};
+pub use solver::astar::astar;
+pub use solver::bfs::{bfs, bfs_bidirectional, bfs_ranked};
+#[cfg(feature = "cluster")]
+pub use solver::cluster;
+pub use solver::distances::{Distances, Shelf};
+pub use solver::evolve::evolve;
+pub use solver::explore::{Census, explore, explore_ranked};
+pub use solver::grundy::{Grundy, Nimber, grundy};
+pub use solver::heaps;
+pub use solver::iddfs::iddfs;
+pub use solver::minimax::{Minimax, Verdict, minimax};
+pub use solver::retrograde::{Fate, Fates, retrograde};

@@ -1,0 +1,134 @@
+//! Tables ask before they grow. What they cannot see, such as the heap behind a state, is caught
+//! by watching the size of the process.
+
+use super::system;
+use crate::Reason;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
+
+/// Room for the program itself, so that a tiny limit still lets tiny searches run.
+const PROGRAM_ALLOWANCE: u64 = 12 << 20;
+/// Smaller requests are not worth a look at the size of the process.
+const LARGE_REQUEST: u64 = 256 << 10;
+/// The default where the system does not say what is free.
+const FALLBACK: u64 = 4 << 30;
+
+/// Memory for searches. Clones draw on the same bytes.
+#[derive(Clone, Debug)]
+pub struct MemoryBudget(Arc<Pool>);
+
+#[derive(Debug)]
+struct Pool {
+    limit: u64,
+    used: AtomicU64,
+    whole_process: bool,
+}
+
+impl MemoryBudget {
+    /// `bytes` for the solvers' tables. Heap memory that states own is not counted.
+    pub fn for_tables(bytes: u64) -> Self {
+        Self(Arc::new(Pool { limit: bytes, used: AtomicU64::new(0), whole_process: false }))
+    }
+
+    /// `bytes` for the whole process, give or take a few MiB. Beyond Linux, where the size of the
+    /// process is not read, this is the same as [`for_tables`](Self::for_tables).
+    pub fn for_process(bytes: u64) -> Self {
+        Self(Arc::new(Pool { limit: bytes, used: AtomicU64::new(0), whole_process: true }))
+    }
+
+    /// Whether the process may grow by `extra` bytes.
+    pub(crate) fn process_has_room(&self, extra: u64) -> bool {
+        let fits = || {
+            let ceiling = self.0.limit.saturating_add(PROGRAM_ALLOWANCE);
+            system::resident_bytes().is_none_or(|size| size.saturating_add(extra) <= ceiling)
+        };
+        !self.0.whole_process || fits() || {
+            system::release_free_memory();
+            fits()
+        }
+    }
+
+    fn take(&self, bytes: u64) -> Result<(), Reason> {
+        if bytes >= LARGE_REQUEST && !self.process_has_room(bytes) {
+            return Err(Reason::Memory);
+        }
+        let add = |used: u64| used.checked_add(bytes).filter(|&total| total <= self.0.limit);
+        self.0.used.fetch_update(Relaxed, Relaxed, add).map(drop).map_err(|_| Reason::Memory)
+    }
+}
+
+impl Default for MemoryBudget {
+    /// One budget for the process: four fifths of what the machine or container had free for it
+    /// on first use, or 4 GiB beyond Linux.
+    fn default() -> Self {
+        static MACHINE: LazyLock<MemoryBudget> = LazyLock::new(|| {
+            let own = system::resident_bytes().unwrap_or(0);
+            let bytes = system::free_bytes()
+                .map_or(FALLBACK, |free| (free / 5 * 4 + own).saturating_sub(PROGRAM_ALLOWANCE));
+            MemoryBudget::for_process(bytes)
+        });
+        MACHINE.clone()
+    }
+}
+
+/// One search's share of a budget.
+#[derive(Clone, Debug)]
+pub(crate) struct Account(Arc<Balance>);
+
+#[derive(Debug)]
+struct Balance {
+    budget: MemoryBudget,
+    held: AtomicU64,
+    peak: AtomicU64,
+}
+
+impl Account {
+    pub(super) fn new(budget: MemoryBudget) -> Self {
+        Self(Arc::new(Balance { budget, held: AtomicU64::new(0), peak: AtomicU64::new(0) }))
+    }
+
+    pub(crate) fn lease(&self) -> Lease {
+        Lease { account: self.clone(), bytes: 0 }
+    }
+
+    pub(crate) fn peak(&self) -> u64 {
+        self.0.peak.load(Relaxed)
+    }
+
+    /// The bytes of the budget that nobody holds.
+    pub(crate) fn spare(&self) -> u64 {
+        let pool = &self.0.budget.0;
+        pool.limit.saturating_sub(pool.used.load(Relaxed))
+    }
+}
+
+/// The bytes that one table holds, returned on drop.
+#[derive(Debug)]
+pub(crate) struct Lease {
+    account: Account,
+    bytes: u64,
+}
+
+impl Lease {
+    pub(crate) fn resize(&mut self, bytes: u64) -> Result<(), Reason> {
+        let balance = &self.account.0;
+        if let Some(more) = bytes.checked_sub(self.bytes) {
+            balance.budget.take(more)?;
+            balance.peak.fetch_max(balance.held.fetch_add(more, Relaxed) + more, Relaxed);
+        } else {
+            balance.budget.0.used.fetch_sub(self.bytes - bytes, Relaxed);
+            balance.held.fetch_sub(self.bytes - bytes, Relaxed);
+        }
+        self.bytes = bytes;
+        Ok(())
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        if self.bytes > 0 {
+            // Shrinking cannot fail.
+            let _ = self.resize(0);
+        }
+    }
+}

@@ -1,0 +1,163 @@
+use super::{Account, Cancel, Limits};
+use crate::{Known, Reason, Report, Stats, Stop};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+const MEMORY_EVERY_MS: u64 = 3;
+const PROGRESS_EVERY_MS: u64 = 100;
+
+/// Measures one search against its limits. All threads of the search share it.
+pub(crate) struct Meter<'l> {
+    limits: &'l Limits,
+    account: Account,
+    started: Instant,
+    nodes: AtomicU64,
+    known: Mutex<Known>,
+    memory_due_ms: AtomicU64,
+    progress_due_ms: AtomicU64,
+}
+
+impl<'l> Meter<'l> {
+    /// Runs a search and writes its report.
+    pub(crate) fn run<T>(
+        limits: &'l Limits,
+        search: impl FnOnce(&Self) -> Result<T, Stop>,
+    ) -> Report<T> {
+        Self::run_on(limits, limits.account(), search)
+    }
+
+    /// Like [`run`](Self::run), for a search whose tables are older than it is.
+    pub(crate) fn run_on<T>(
+        limits: &'l Limits,
+        account: Account,
+        search: impl FnOnce(&Self) -> Result<T, Stop>,
+    ) -> Report<T> {
+        let meter = Self {
+            limits,
+            account,
+            started: Instant::now(),
+            nodes: AtomicU64::new(0),
+            known: Mutex::default(),
+            memory_due_ms: AtomicU64::new(MEMORY_EVERY_MS),
+            progress_due_ms: AtomicU64::new(PROGRESS_EVERY_MS),
+        };
+        let outcome = search(&meter).map_err(|mut stop| {
+            stop.known = meter.known();
+            stop
+        });
+        Report { outcome, stats: meter.stats() }
+    }
+
+    pub(crate) fn account(&self) -> &Account {
+        &self.account
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        self.limits.threads.unwrap_or_else(|| *CORES)
+    }
+
+    pub(crate) fn stats(&self) -> Stats {
+        let nodes = self.nodes.load(Relaxed);
+        Stats { nodes, time: self.started.elapsed(), memory: self.account.peak() }
+    }
+
+    /// The limits for building a table on the side. Its nodes are not counted, since tables are
+    /// shared, and whichever case came first would pay for all.
+    pub(crate) fn side_limits(&self) -> Limits {
+        Limits { nodes: None, progress: None, ..self.limits.after(self.stats()) }
+    }
+
+    /// Records what is proved, for progress reports and for a stop.
+    pub(crate) fn prove(&self, known: Known) {
+        *self.known.lock().unwrap_or_else(PoisonError::into_inner) = known;
+    }
+
+    fn known(&self) -> Known {
+        *self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Checks every limit but that on nodes. Loops that search no nodes call this now and then.
+    pub(crate) fn check(&self) -> Result<(), Reason> {
+        self.check_at(self.started.elapsed())
+    }
+
+    /// [`check`](Self::check), on a few of the steps of a tight loop.
+    #[inline]
+    pub(crate) fn check_step(&self, step: usize) -> Result<(), Reason> {
+        if step % 4096 == 4095 { self.check() } else { Ok(()) }
+    }
+
+    fn check_at(&self, elapsed: Duration) -> Result<(), Reason> {
+        let now = elapsed.as_millis() as u64;
+        let is_due = |due: &AtomicU64, every: u64| {
+            due.fetch_update(Relaxed, Relaxed, |at| (at <= now).then_some(now + every)).is_ok()
+        };
+        if self.limits.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
+            return Err(Reason::Cancelled);
+        }
+        if self.limits.time.is_some_and(|limit| elapsed >= limit) {
+            return Err(Reason::Time);
+        }
+        if is_due(&self.memory_due_ms, MEMORY_EVERY_MS) && !self.limits.memory.process_has_room(0) {
+            // Due again at once, so that the other threads stop too.
+            self.memory_due_ms.store(0, Relaxed);
+            return Err(Reason::Memory);
+        }
+        if let Some(report) = &self.limits.progress
+            && is_due(&self.progress_due_ms, PROGRESS_EVERY_MS)
+        {
+            report(self.stats(), self.known());
+        }
+        Ok(())
+    }
+
+    pub(crate) fn ticker(&self) -> Ticker<'_> {
+        Ticker { meter: self, left: 0, stride: 1, refilled: None }
+    }
+}
+
+/// One thread's node counter. It takes nodes from the meter in strides, sized so that the clock
+/// is read about every millisecond whether a node is cheap or slow.
+pub(crate) struct Ticker<'m> {
+    meter: &'m Meter<'m>,
+    left: u64,
+    stride: u64,
+    refilled: Option<Duration>,
+}
+
+impl Ticker<'_> {
+    /// Counts a node that is about to be searched.
+    #[inline]
+    pub(crate) fn tick(&mut self) -> Result<(), Reason> {
+        if self.left == 0 {
+            self.refill()?;
+        }
+        self.left -= 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn refill(&mut self) -> Result<(), Reason> {
+        let now = self.meter.started.elapsed();
+        self.meter.check_at(now)?;
+        if let Some(then) = self.refilled.replace(now) {
+            let quick = now - then < Duration::from_micros(500);
+            self.stride = if quick { (self.stride * 4).min(4096) } else { self.stride.div_ceil(2) };
+        }
+        let limit = self.meter.limits.nodes.unwrap_or(u64::MAX);
+        let grant = |used: u64| self.stride.min(limit - used);
+        let take = |used: u64| (used < limit).then(|| used + grant(used));
+        let used = self.meter.nodes.fetch_update(Relaxed, Relaxed, take);
+        self.left = grant(used.map_err(|_| Reason::Nodes)?);
+        Ok(())
+    }
+}
+
+impl Drop for Ticker<'_> {
+    fn drop(&mut self) {
+        self.meter.nodes.fetch_sub(self.left, Relaxed);
+    }
+}

@@ -1,0 +1,126 @@
+//! What a search may spend, and the means by which solvers keep to it.
+
+mod memory;
+mod meter;
+pub(crate) mod system;
+mod team;
+
+pub use memory::MemoryBudget;
+pub(crate) use memory::{Account, Lease};
+pub(crate) use meter::{Meter, Ticker};
+pub(crate) use team::Team;
+
+use crate::{Known, Stats};
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+type Progress = dyn Fn(Stats, Known) + Send + Sync;
+
+/// What a search may spend, and who hears of its progress.
+///
+/// By default a search may use every core and [most of the free memory](MemoryBudget::default),
+/// for as long as it takes.
+///
+/// ```
+/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs"));
+/// use gamesearch::{Reason, bfs};
+///
+/// let limits = Limits::new().time(std::time::Duration::from_secs(5)).nodes(10);
+/// let stop = bfs(&(), &[Dial(55)], &limits).into_outcome().unwrap_err();
+/// assert_eq!(stop.reason(), Reason::Nodes);
+/// assert_eq!(stop.to_string(), "the node limit was reached; no solution within 2 moves");
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Limits {
+    time: Option<Duration>,
+    nodes: Option<u64>,
+    memory: MemoryBudget,
+    threads: Option<usize>,
+    cancel: Option<Cancel>,
+    progress: Option<Arc<Progress>>,
+}
+
+impl Limits {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops a search this long after it starts.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Stops a search that would search more nodes than this.
+    pub fn nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Takes memory from this budget, which other searches may share.
+    pub fn memory(self, memory: MemoryBudget) -> Self {
+        Self { memory, ..self }
+    }
+
+    /// Uses at most this many threads. The answer and its moves do not depend on it.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads.max(1)), ..self }
+    }
+
+    /// Stops a search once `cancel` is raised.
+    pub fn cancel_on(self, cancel: Cancel) -> Self {
+        Self { cancel: Some(cancel), ..self }
+    }
+
+    /// Calls `report` about ten times a second, from any thread of the search.
+    pub fn on_progress(self, report: impl Fn(Stats, Known) + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Arc::new(report)), ..self }
+    }
+
+    pub(crate) fn account(&self) -> Account {
+        Account::new(self.memory.clone())
+    }
+
+    /// What is left once `spent` is used up, for the next step of the same job.
+    pub(crate) fn after(&self, spent: Stats) -> Self {
+        Self {
+            time: self.time.map(|time| time.saturating_sub(spent.time)),
+            nodes: self.nodes.map(|nodes| nodes.saturating_sub(spent.nodes)),
+            ..self.clone()
+        }
+    }
+}
+
+impl fmt::Debug for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Limits")
+            .field("time", &self.time)
+            .field("nodes", &self.nodes)
+            .field("memory", &self.memory)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}
+
+/// A flag that stops searches from another thread. Clones share the flag.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A flag that is not raised.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Raises the flag, for good.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether the flag is raised.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,125 @@
+use crate::{Fate, Plan};
+use std::cmp::Ordering;
+use std::fmt;
+
+/// What a solver found out about a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Value {
+    /// The puzzle has a solution of this cost, which is its length unless moves are weighted.
+    Solved(u64),
+    /// The puzzle has no solution.
+    Unsolvable,
+    /// The score of the player to move.
+    Score(i32),
+    /// The Grundy value.
+    Grundy(u64),
+    /// Whether the player to move wins.
+    Wins(bool),
+    /// How a game that may have cycles ends.
+    Fate(Fate),
+}
+
+impl Value {
+    /// `Greater` if the player to move wins or solves the puzzle, `Equal` for a draw, else `Less`.
+    pub fn result(self) -> Ordering {
+        match self {
+            Self::Score(score) => score.cmp(&0),
+            Self::Fate(Fate::Draw) => Ordering::Equal,
+            Self::Unsolvable | Self::Grundy(0) | Self::Wins(false) | Self::Fate(Fate::Loss(_)) => {
+                Ordering::Less
+            }
+            _ => Ordering::Greater,
+        }
+    }
+}
+
+/// The default output of a problem: a number, or `UNSOLVABLE`, `WIN`, `LOSE` or `DRAW`.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self, self.result()) {
+            (Self::Solved(number) | Self::Grundy(number), _) => number.fmt(f),
+            (Self::Score(score), _) => score.fmt(f),
+            (Self::Unsolvable, _) => f.pad("UNSOLVABLE"),
+            (_, Ordering::Greater) => f.pad("WIN"),
+            (_, Ordering::Less) => f.pad("LOSE"),
+            (_, Ordering::Equal) => f.pad("DRAW"),
+        }
+    }
+}
+
+/// What a solver found out about one case, for [`Problem::answer`](super::Problem::answer) to print.
+#[derive(Clone, Debug)]
+pub struct Answer<M> {
+    pub(crate) case: usize,
+    pub(crate) values: Vec<Value>,
+    pub(crate) start: usize,
+    pub(crate) moves: Vec<M>,
+    pub(crate) optimal: bool,
+    pub(crate) rated: Vec<(M, Value)>,
+}
+
+impl<M> Answer<M> {
+    /// A proved value, with no moves.
+    pub fn new(value: Value) -> Self {
+        Self::of_each(vec![value])
+    }
+
+    pub(crate) fn of_each(values: Vec<Value>) -> Self {
+        Self { case: 1, values, start: 0, moves: Vec::new(), optimal: true, rated: Vec::new() }
+    }
+
+    /// Adds every move that wins a game for two.
+    #[must_use]
+    pub fn with_winning_moves(mut self, moves: impl IntoIterator<Item = M>) -> Self
+    where
+        M: Copy,
+    {
+        self.rated = moves.into_iter().map(|mv| (mv, Value::Wins(true))).collect();
+        self.moves = self.rated.iter().take(1).map(|&(mv, _)| mv).collect();
+        self
+    }
+
+    /// The number of the case in its input, from 1.
+    pub fn case(&self) -> usize {
+        self.case
+    }
+
+    /// The value; in a game for two with several starts, that of the first.
+    pub fn value(&self) -> Value {
+        self.values[0]
+    }
+
+    /// In a game for two, the value of each start.
+    pub fn values(&self) -> &[Value] {
+        &self.values
+    }
+
+    /// The moves of a puzzle's solution. For other games they are found only on request.
+    pub fn moves(&self) -> &[M] {
+        &self.moves
+    }
+}
+
+impl<M> From<Option<Plan<M>>> for Answer<M> {
+    fn from(plan: Option<Plan<M>>) -> Self {
+        plan.map_or(Self::new(Value::Unsolvable), |Plan { start, moves, cost, optimal }| Self {
+            start,
+            moves,
+            optimal,
+            ..Self::new(Value::Solved(cost))
+        })
+    }
+}
+
+/// What someone's output says about one case.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Claim<M> {
+    /// Only one output is right, so outputs are compared word by word.
+    Text,
+    /// These moves solve the puzzle. They are judged by replay, and need not be the shortest.
+    Plan(Vec<M>),
+    /// The puzzle has no solution.
+    NoPlan,
+}

@@ -1,0 +1,38 @@
+//! Turns a game into a problem that the `solve` command can run.
+//!
+//! Implement [`Problem`], and hand [`Plugin::new`] of it to `gamesearch_cli::run`.
+//!
+//! ```
+//! # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs"));
+//! use gamesearch::input::{InputError, Reader};
+//! use gamesearch::plugin::{Case, Plugin, Problem, Solvers};
+//!
+//! impl Problem for Dial {
+//!     type State = Dial;
+//!     const NAME: &str = "dial";
+//!
+//!     fn read(input: &mut Reader) -> Result<Case<Dial>, InputError> {
+//!         let mark = input.number("the mark", 0..=99)?;
+//!         input.end_line()?;
+//!         Ok(Case::new((), Dial(mark)))
+//!     }
+//!
+//!     fn solvers() -> Solvers<Self> {
+//!         Solvers::puzzle().bfs().iddfs()
+//!     }
+//! }
+//!
+//! assert_eq!(Plugin::new::<Dial>().name(), "dial");
+//! ```
+
+mod answer;
+mod games;
+mod misere;
+mod problem;
+mod puzzles;
+pub(crate) mod solvers;
+
+pub use crate::host::catalog::Plugin;
+pub use answer::{Answer, Claim, Value};
+pub use problem::{Case, MoveOf, Problem, RulesOf};
+pub use solvers::Solvers;

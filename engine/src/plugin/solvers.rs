@@ -1,0 +1,146 @@
+use super::{Answer, MoveOf, Plugin, Problem, RulesOf};
+use crate::host::survey::Survey;
+use crate::host::{Detail, Request};
+use crate::testing::exam::{Exam, Verdict};
+use crate::{Census, GameState, Limits, Ranked, Report, explore, explore_ranked};
+
+/// Above this many ranks, clearing the bits would outlast most searches.
+const MOST_RANKS: u64 = 1 << 32;
+
+pub(crate) type Run<P> = dyn Fn(&RulesOf<P>, &[<P as Problem>::State], &mut Request<'_>) -> Report<Answer<MoveOf<P>>>
+    + Send
+    + Sync;
+pub(crate) type Check<P> = fn(&Exam<'_, <P as Problem>::State>) -> Verdict<<P as Problem>::State>;
+type Count<S> = fn(&<S as GameState>::Rules, &[S], Option<u64>, &Limits) -> Report<Census>;
+#[cfg(feature = "cluster")]
+pub(crate) type CountTogether<S> = fn(
+    &<S as GameState>::Rules,
+    &[S],
+    Option<u64>,
+    &Limits,
+    &mut crate::cluster::Cluster,
+) -> Report<Census>;
+
+pub(crate) struct Solver<P: Problem> {
+    pub(crate) name: &'static str,
+    /// Whether it always proves its answer, given room.
+    pub(crate) exact: bool,
+    /// Whether it lists moves, which a vast state cannot afford.
+    pub(crate) lists_moves: bool,
+    pub(crate) run: Box<Run<P>>,
+}
+
+/// The rules beyond [`GameState`], with their traits erased.
+pub(crate) enum Kind<S: GameState> {
+    Puzzle {
+        is_goal: fn(&S, &S::Rules) -> bool,
+        cost: fn(&S, &S::Rules, S::Move) -> u32,
+        budget: fn(&S::Rules) -> Option<u64>,
+        horizon: fn(&S::Rules) -> Option<u32>,
+    },
+    Game {
+        final_score: fn(&S, &S::Rules) -> i32,
+        moves_again: fn(&S, &S::Rules, S::Move) -> bool,
+        survey: fn(&S::Rules, &[S], &Limits) -> Report<Survey<S>>,
+    },
+}
+
+/// The kind of game that a problem is, and the solvers that it offers. The first is the default.
+///
+/// Start with [`puzzle`](Self::puzzle), [`weighted`](Self::weighted),
+/// [`two_player`](Self::two_player) or [`impartial`](Self::impartial).
+#[must_use]
+pub struct Solvers<P: Problem> {
+    pub(crate) kind: Kind<P::State>,
+    pub(crate) list: Vec<Solver<P>>,
+    pub(crate) checks: Vec<Check<P>>,
+    pub(crate) count: Count<P::State>,
+    pub(crate) same_rules: Option<fn(&RulesOf<P>, &RulesOf<P>) -> bool>,
+    pub(crate) misere: Option<fn() -> Plugin>,
+    #[cfg(feature = "cluster")]
+    pub(crate) together: Option<(Box<Run<P>>, CountTogether<P::State>)>,
+}
+
+impl<P: Problem> Solvers<P> {
+    pub(super) fn new(kind: Kind<P::State>, checks: Vec<Check<P>>) -> Self {
+        Self {
+            kind,
+            list: Vec::new(),
+            checks,
+            count: explore,
+            same_rules: None,
+            misere: None,
+            #[cfg(feature = "cluster")]
+            together: None,
+        }
+    }
+
+    pub(super) fn with(
+        mut self,
+        name: &'static str,
+        run: impl Fn(&RulesOf<P>, &[P::State], &mut Request<'_>) -> Report<Answer<MoveOf<P>>>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
+        assert!(self.list.iter().all(|solver| solver.name != name), "two solvers are named {name}");
+        self.list.push(Solver { name, exact: true, lists_moves: true, run: Box::new(run) });
+        self
+    }
+
+    pub(super) fn checked_by(mut self, check: Check<P>) -> Self {
+        self.checks.push(check);
+        self
+    }
+
+    /// A solver of your own, such as one built on [`heaps`](crate::heaps). It gets the rules,
+    /// the first start, the limits, and whether moves are wanted. Under `--plain` the next solver
+    /// in the list runs in its place.
+    pub fn custom(
+        self,
+        name: &'static str,
+        run: impl Fn(&RulesOf<P>, &P::State, &Limits, bool) -> Report<Answer<MoveOf<P>>>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
+        let mut solvers = self.with(name, move |rules, starts, request| {
+            run(rules, &starts[0], &request.limits, request.detail != Detail::Value)
+        });
+        solvers.list.last_mut().into_iter().for_each(|solver| solver.lists_moves = false);
+        solvers
+    }
+
+    /// Lets `solve explore` use the game's rank.
+    pub fn explore_ranked(mut self) -> Self
+    where
+        P::State: Ranked,
+    {
+        self.count = |rules, starts, depth, limits| {
+            let count = if worth_ranking::<P::State>(rules) { explore_ranked } else { explore };
+            count(rules, starts, depth, limits)
+        };
+        self.checked_by(crate::testing::abilities::rank)
+    }
+
+    /// Lets the cases of one input that have equal rules share the tables of `grundy` and
+    /// `minimax`. They then run one after another.
+    pub fn share_tables(mut self) -> Self
+    where
+        RulesOf<P>: PartialEq,
+    {
+        self.same_rules = Some(PartialEq::eq);
+        self
+    }
+
+    pub(crate) fn horizon(&self, rules: &RulesOf<P>) -> Option<u64> {
+        match self.kind {
+            Kind::Puzzle { horizon, .. } => horizon(rules).map(u64::from),
+            Kind::Game { .. } => None,
+        }
+    }
+}
+
+pub(super) fn worth_ranking<S: Ranked>(rules: &S::Rules) -> bool {
+    S::rank_count(rules) <= MOST_RANKS
+}

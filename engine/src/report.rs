@@ -1,0 +1,205 @@
+//! What a solver returns: a proved answer or the reason that there is none yet, and statistics.
+
+use std::fmt;
+use std::time::Duration;
+
+/// The outcome of a search, and what it took.
+///
+/// The outcome is `Ok` only with an answer. For an exact puzzle solver `T` is `Option<Plan>`, in
+/// which `None` is a proof that there is no solution. A search that ended early is `Err`.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Report<T> {
+    pub(crate) outcome: Result<T, Stop>,
+    pub(crate) stats: Stats,
+}
+
+impl<T> Report<T> {
+    /// The answer, or why the search stopped.
+    pub fn outcome(&self) -> Result<&T, &Stop> {
+        self.outcome.as_ref()
+    }
+
+    /// Like [`outcome`](Self::outcome), by value.
+    pub fn into_outcome(self) -> Result<T, Stop> {
+        self.outcome
+    }
+
+    /// The work done.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// Converts the answer, and keeps the rest.
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Report<U> {
+        Report { outcome: self.outcome.map(convert), stats: self.stats }
+    }
+}
+
+/// The work that a search has done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    pub(crate) nodes: u64,
+    pub(crate) time: Duration,
+    pub(crate) memory: u64,
+}
+
+impl Stats {
+    /// How many times the moves of a state were searched.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Time on the clock.
+    pub fn time(&self) -> Duration {
+        self.time
+    }
+
+    /// The most bytes that the search's tables held at once.
+    pub fn memory(&self) -> u64 {
+        self.memory
+    }
+}
+
+/// Moves that lead from a start to a goal. They have been replayed on the literal rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Plan<M> {
+    pub(crate) start: usize,
+    pub(crate) moves: Vec<M>,
+    pub(crate) cost: u64,
+    pub(crate) optimal: bool,
+}
+
+impl<M> Plan<M> {
+    /// The moves, in order.
+    pub fn moves(&self) -> &[M] {
+        &self.moves
+    }
+
+    /// The index of the start state that the moves begin at.
+    pub fn start(&self) -> usize {
+        self.start
+    }
+
+    /// The total cost: for a [`Puzzle`](crate::Puzzle), the number of moves.
+    pub fn cost(&self) -> u64 {
+        self.cost
+    }
+
+    /// Whether it is proved that no solution costs less.
+    pub fn is_optimal(&self) -> bool {
+        self.optimal
+    }
+}
+
+/// Why a search ended without an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The time limit was reached.
+    #[error("the time limit was reached")]
+    Time,
+    /// The node limit was reached.
+    #[error("the node limit was reached")]
+    Nodes,
+    /// The memory limit was reached.
+    #[error("the memory limit was reached")]
+    Memory,
+    /// The search was cancelled.
+    #[error("the search was cancelled")]
+    Cancelled,
+    /// Play can return to an earlier state, which this solver cannot value.
+    #[error("the game has a cycle, so it needs the retrograde solver")]
+    Cycle,
+    /// A solver that proves nothing found no plan.
+    #[error("no plan was found, which does not prove that there is none")]
+    GaveUp,
+    /// The line found does not replay, so a hook breaks its contract.
+    #[error("the line found does not replay, so a speed hook is wrong")]
+    UnsoundHook,
+    /// A state has more moves than can be listed.
+    #[error("this position has too many moves to list")]
+    TooManyMoves,
+    /// Another process of the same search failed or stopped.
+    #[error("the search lost one of its processes")]
+    Cluster,
+}
+
+/// What a search has proved so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Known {
+    /// Nothing yet.
+    #[default]
+    Nothing,
+    /// Every solution has at least this many moves.
+    MovesAtLeast(u64),
+    /// Every solution costs at least this much.
+    CostAtLeast(u64),
+    /// The score lies between these two, inclusive.
+    ScoreBetween(i32, i32),
+    /// There are at least this many reachable states.
+    StatesAtLeast(u64),
+    /// The values of this many single heaps, from 0 up, are known.
+    HeapsBelow(u64),
+}
+
+impl fmt::Display for Known {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Nothing | Self::MovesAtLeast(0) | Self::CostAtLeast(0) => {
+                f.write_str("nothing is proved yet")
+            }
+            Self::MovesAtLeast(2) => f.write_str("no solution within 1 move"),
+            Self::MovesAtLeast(moves) => write!(f, "no solution within {} moves", moves - 1),
+            Self::CostAtLeast(cost) => write!(f, "no solution costs less than {cost}"),
+            Self::ScoreBetween(low, high) => write!(f, "the score is between {low} and {high}"),
+            Self::StatesAtLeast(states) => write!(f, "at least {states} states are reachable"),
+            Self::HeapsBelow(heaps) => write!(f, "heaps below {heaps} are known"),
+        }
+    }
+}
+
+/// A search that ended without an answer. It says nothing about whether there is a solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stop {
+    reason: Reason,
+    pub(crate) known: Known,
+    detail: Option<String>,
+}
+
+impl Stop {
+    pub(crate) fn explained(reason: Reason, detail: String) -> Self {
+        Self { detail: Some(detail), ..reason.into() }
+    }
+
+    /// Why the search ended.
+    pub fn reason(&self) -> Reason {
+        self.reason
+    }
+
+    /// What it had proved by then.
+    pub fn known(&self) -> Known {
+        self.known
+    }
+}
+
+impl From<Reason> for Stop {
+    fn from(reason: Reason) -> Self {
+        Self { reason, known: Known::Nothing, detail: None }
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.detail, self.reason) {
+            (Some(detail), reason) => write!(f, "{reason}: {detail}"),
+            (None, reason @ (Reason::GaveUp | Reason::UnsoundHook | Reason::TooManyMoves)) => {
+                write!(f, "{reason}")
+            }
+            (None, reason) => write!(f, "{reason}; {}", self.known),
+        }
+    }
+}
+
+impl std::error::Error for Stop {}

@@ -1,0 +1,147 @@
+//! Cheapest solutions by A*.
+
+use super::line::{follow, promising};
+use crate::limits::{Lease, Meter};
+use crate::table::{StateSet, Store, Whole};
+use crate::{Known, Limits, Moves, Plan, Reason, Report, Stop, Weighted};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// Finds a cheapest solution from any of `starts`, or proves that there is none.
+///
+/// It uses `candidates`, `canonical` and the cost bound, which must never be too high but need not
+/// be consistent. With no bound it is Dijkstra's algorithm.
+///
+/// ```
+/// use gamesearch::{GameState, Limits, Moves, Weighted, astar};
+///
+/// /// Climb six steps. A stride costs the square of its length, plus 3.
+/// #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// struct Stairs(u32);
+///
+/// impl GameState for Stairs {
+///     type Rules = ();
+///     type Move = u32;
+///     fn moves(&self, _: &(), out: &mut Moves<u32>) { out.extend(1..=self.0) }
+///     fn apply(&self, _: &(), stride: u32) -> Self { Stairs(self.0 - stride) }
+/// }
+///
+/// impl Weighted for Stairs {
+///     fn is_solved(&self, _: &()) -> bool { self.0 == 0 }
+///     fn cost(&self, _: &(), stride: u32) -> u32 { stride * stride + 3 }
+/// }
+///
+/// let plan = astar(&(), &[Stairs(6)], &Limits::new()).into_outcome()?.unwrap();
+/// assert_eq!((plan.moves(), plan.cost()), (&[2, 2, 2][..], 21));
+/// # Ok::<(), gamesearch::Stop>(())
+/// ```
+pub fn astar<S: Weighted>(
+    rules: &S::Rules,
+    starts: &[S],
+    limits: &Limits,
+) -> Report<Option<Plan<S::Move>>> {
+    Meter::run(limits, |meter| {
+        let mut search = Search {
+            rules,
+            meter,
+            set: StateSet::new(meter.account()),
+            routes: Store::new(meter.account()),
+            open: BinaryHeap::new(),
+            open_lease: meter.account().lease(),
+        };
+        search.run(starts)
+    })
+}
+
+/// The cheapest way to a state so far. A start is its own parent.
+#[derive(Clone, Copy)]
+struct Route {
+    cost: u64,
+    parent: u32,
+}
+
+/// Ordered so that the heap's top has the least estimate, and of those has come furthest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Open {
+    estimate: Reverse<u64>,
+    cost: u64,
+    state: u32,
+}
+
+struct Search<'a, S: Weighted> {
+    rules: &'a S::Rules,
+    meter: &'a Meter<'a>,
+    set: StateSet<S>,
+    routes: Store<Route>,
+    open: BinaryHeap<Open>,
+    open_lease: Lease,
+}
+
+impl<S: Weighted> Search<'_, S> {
+    fn run(&mut self, starts: &[S]) -> Result<Option<Plan<S::Move>>, Stop> {
+        let (rules, meter) = (self.rules, self.meter);
+        let (mut ticker, mut moves, mut proved) = (meter.ticker(), Moves::new(), 0);
+        let mut children: Vec<S> =
+            starts.iter().map(|start| start.clone().canonical(rules)).collect();
+        let mut places = Vec::new();
+        self.set.insert_all(&children, Whole, meter, |place| places.push(place as u32))?;
+        for &place in &places {
+            self.offer(place, Route { cost: 0, parent: place })?;
+        }
+        while let Some(Open { estimate: Reverse(estimate), cost, state: parent }) = self.open.pop()
+        {
+            if cost > self.routes[parent as usize].cost {
+                continue;
+            }
+            if estimate > proved {
+                proved = estimate;
+                meter.prove(Known::CostAtLeast(proved));
+            }
+            let state = self.set.states()[parent as usize].clone();
+            if state.is_solved(rules) {
+                return Ok(Some(follow(rules, starts, &self.chain_to(parent))?));
+            }
+            ticker.tick()?;
+            let moves = promising(&state, rules, &mut moves);
+            children.clear();
+            children.extend(moves.iter().map(|&mv| state.apply(rules, mv).canonical(rules)));
+            places.clear();
+            self.set.insert_all(&children, Whole, meter, |place| places.push(place as u32))?;
+            for (&mv, &place) in moves.iter().zip(&places) {
+                self.offer(place, Route { cost: cost + u64::from(state.cost(rules, mv)), parent })?;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes `route` to the state at `place` if it is the cheapest yet.
+    fn offer(&mut self, place: u32, route: Route) -> Result<(), Reason> {
+        match self.routes.get_mut(place as usize) {
+            Some(old) if old.cost <= route.cost => return Ok(()),
+            Some(old) => *old = route,
+            None => self.routes.push(route)?,
+        }
+        let bound = self.set.states()[place as usize].cost_bound(self.rules);
+        let estimate = bound.map(|bound| bound.saturating_add(route.cost));
+        let affordable = |&cost: &u64| S::budget(self.rules).is_none_or(|budget| cost <= budget);
+        if let Some(estimate) = estimate.filter(affordable) {
+            if self.open.len() == self.open.capacity() {
+                let more = (self.open.len() / 4).max(64);
+                self.open_lease.resize(((self.open.len() + more) * size_of::<Open>()) as u64)?;
+                self.open.try_reserve_exact(more).map_err(|_| Reason::Memory)?;
+            }
+            self.open.push(Open { estimate: Reverse(estimate), cost: route.cost, state: place });
+        }
+        Ok(())
+    }
+
+    fn chain_to(&self, last: u32) -> Vec<S> {
+        let parent =
+            |&place: &u32| Some(self.routes[place as usize].parent).filter(|&up| up != place);
+        let places = std::iter::successors(Some(last), parent);
+        let mut chain: Vec<S> =
+            places.map(|place| self.set.states()[place as usize].clone()).collect();
+        chain.reverse();
+        chain
+    }
+}

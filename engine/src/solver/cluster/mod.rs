@@ -1,0 +1,102 @@
+//! One breadth-first search spread over several processes, on timely dataflow.
+//!
+//! Each process owns the states whose hash falls to it, in the same tables as a local search. In
+//! each round all processes expand some of their states and exchange the children.
+//!
+//! The traffic is neither authenticated nor encrypted: use it on trusted networks only.
+//!
+//! ```no_run
+//! # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs"));
+//! impl gamesearch::Encode for Dial {
+//!     const BYTES: usize = 1;
+//!     fn encode(&self, bytes: &mut [u8]) { bytes[0] = self.0 as u8 }
+//!     fn decode(bytes: &[u8]) -> Self { Dial(bytes[0].into()) }
+//! }
+//!
+//! // Both processes run this, each with its own number.
+//! let hosts = ["127.0.0.1:7001".to_owned(), "127.0.0.1:7002".to_owned()];
+//! let limits = Limits::new().time(std::time::Duration::from_secs(30));
+//! let mut cluster = gamesearch::cluster::Cluster::join(&hosts, 0, &[("input", "28")], &limits)?;
+//! let plan = cluster.bfs(&(), &[Dial(28)], &Limits::new()).into_outcome()?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod exchange;
+mod handshake;
+mod sweep;
+
+pub use handshake::JoinError;
+
+use super::bfs::{in_time, settled_at_once};
+use super::explore::count;
+use super::line::follow;
+use crate::limits::Meter;
+use crate::table::{Dominance, Whole};
+use crate::{Census, Encode, Known, Limits, Plain, Plan, Puzzle, Report};
+use exchange::Exchange;
+use sweep::Sweep;
+
+/// This process's place among several. All of them must make the same calls, in the same order.
+pub struct Cluster {
+    exchange: Exchange,
+}
+
+impl Cluster {
+    /// Joins as number `process` of the `host:port` addresses in `hosts`, listening on its own only.
+    ///
+    /// `facts` are named things, such as the input, that must be the same in every process. It
+    /// waits for the others until `limits` run out of time or are cancelled.
+    pub fn join(
+        hosts: &[String],
+        process: usize,
+        facts: &[(&str, &str)],
+        limits: &Limits,
+    ) -> Result<Self, JoinError> {
+        let sockets = handshake::connect(hosts, process, facts, limits)?;
+        Ok(Self { exchange: Exchange::over(sockets, process).map_err(JoinError::Network)? })
+    }
+
+    /// [`bfs`](crate::bfs), shared out. Every process gets the plan; the limits are each one's own.
+    pub fn bfs<S: Puzzle + Encode>(
+        &mut self,
+        rules: &S::Rules,
+        starts: &[S],
+        limits: &Limits,
+    ) -> Report<Option<Plan<S::Move>>> {
+        Meter::run(limits, |meter| {
+            if let Some(found) = settled_at_once(rules, starts) {
+                return found;
+            }
+            let mut sweep = Sweep::new(&mut self.exchange, rules, starts, Dominance(rules), meter)?;
+            for depth in 1..=S::horizon(rules).map_or(u64::MAX, u64::from) {
+                if sweep.width == 0 {
+                    break;
+                }
+                meter.prove(Known::MovesAtLeast(depth));
+                if let Some(chain) = sweep
+                    .advance(|state| in_time(rules, state, depth), |state| state.is_goal(rules))?
+                {
+                    return Ok(Some(follow(rules, starts, &chain)?));
+                }
+            }
+            Ok(None)
+        })
+    }
+
+    /// [`explore`](crate::explore), shared out. Every process gets the counts.
+    pub fn explore<S: Encode>(
+        &mut self,
+        rules: &S::Rules,
+        starts: &[S],
+        max_depth: Option<u64>,
+        limits: &Limits,
+    ) -> Report<Census> {
+        Meter::run(limits, |meter| {
+            let mut sweep =
+                Sweep::new(&mut self.exchange, rules, &Plain::all(starts), Whole, meter)?;
+            count(sweep.width, max_depth, meter, || {
+                sweep.advance(|_| true, |_| false).map(|_| sweep.width)
+            })
+        })
+    }
+}

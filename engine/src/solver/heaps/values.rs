@@ -1,0 +1,194 @@
+//! Grundy values heap by heap, by the method of rare and common values.
+//!
+//! For many octal games there is a mask under which nearly all values have odd parity. Call those
+//! common, and the others rare. Two common heaps add up to a rare value, so the few splits with a
+//! rare heap give every common option, and with them the least missing common value. That is the
+//! answer as soon as all rare values below it have turned up, which they mostly do within the
+//! first few splits. Any mask gives the right values; a good one makes the work linear.
+
+use super::HeapRule;
+use crate::Reason;
+use crate::limits::Meter;
+use crate::table::Store;
+
+/// How many splits are tried between two looks at what is still missing.
+const STRIDE: usize = 16;
+
+pub(super) struct Builder<'a> {
+    rule: &'a HeapRule,
+    meter: &'a Meter<'a>,
+    pub(super) values: Store<u32>,
+    /// A power of two above every value, and so above every XOR of values.
+    ceiling: usize,
+    mask: u32,
+    /// The heaps with rare values, and those values.
+    rare: Store<(usize, u32)>,
+    next_mask_at: usize,
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(rule: &'a HeapRule, meter: &'a Meter<'a>) -> Self {
+        let (values, rare) = (Store::new(meter.account()), Store::new(meter.account()));
+        Self { rule, meter, values, ceiling: 1, mask: 0, rare, next_mask_at: 64 }
+    }
+
+    pub(super) fn extend_to(&mut self, len: usize) -> Result<(), Reason> {
+        let splits = !self.rule.takes[2].is_empty();
+        if splits && self.values.len() >= self.next_mask_at {
+            self.choose_mask()?;
+        }
+        let (mut ticker, mut stamps) = (self.meter.ticker(), Stamps::default());
+        let common =
+            (0..64).filter(|&value| self.is_common(value)).fold(0, |bits, value| bits | 1 << value);
+        for heap in self.values.len()..len {
+            ticker.tick()?;
+            let value = if self.ceiling < 64 {
+                self.value_of(heap, &mut Bits { seen: 0, common })
+            } else {
+                self.value_of(heap, stamps.restart(self.ceiling, self.mask))
+            };
+            self.values.push(value)?;
+            self.ceiling = self.ceiling.max((value as usize + 1).next_power_of_two());
+            if splits && heap > 0 && !self.is_common(value) {
+                self.rare.push((heap, value))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_common(&self, value: u32) -> bool {
+        is_common(value, self.mask)
+    }
+
+    #[inline]
+    fn value_of(&self, heap: usize, options: &mut impl Options) -> u32 {
+        let ([whole, single, split], values) = (&self.rule.takes, &*self.values);
+        if whole.last() >= Some(&heap) && whole.binary_search(&heap).is_ok() {
+            options.add(0);
+        }
+        for &taken in single.iter().take_while(|&&taken| taken < heap) {
+            options.add(values[heap - taken]);
+        }
+        let rests = || split.iter().filter(|&&taken| taken + 2 <= heap).map(|&taken| heap - taken);
+        for rest in rests() {
+            let fitting =
+                self.rare.iter().rposition(|&(rare, _)| rare < rest).map_or(0, |last| last + 1);
+            for &(rare, value) in &self.rare[..fitting] {
+                options.add(value ^ values[rest - rare]);
+            }
+        }
+        let candidate = options.least_missing_common();
+        // The splits of one size take turns, since some values come from only one kind of move.
+        for from in (1..=if split.is_empty() { 0 } else { heap / 2 }).step_by(STRIDE) {
+            if options.least_missing() >= candidate {
+                break;
+            }
+            for rest in rests().filter(|rest| from <= rest / 2) {
+                if from + STRIDE <= rest {
+                    let small = &values[from..from + STRIDE];
+                    let large = &values[rest + 1 - from - STRIDE..=rest - from];
+                    (0..STRIDE).for_each(|at| options.add(small[at] ^ large[STRIDE - 1 - at]));
+                } else {
+                    (from..rest)
+                        .for_each(|small| options.add(values[small] ^ values[rest - small]));
+                }
+            }
+        }
+        options.least_missing()
+    }
+
+    /// Picks the mask with the fewest rare heaps, by a Walsh-Hadamard transform of the counts.
+    fn choose_mask(&mut self) -> Result<(), Reason> {
+        let mut excess = vec![0_i64; self.ceiling];
+        self.values.iter().for_each(|&value| excess[value as usize] += 1);
+        for bit in (0..self.ceiling.ilog2()).map(|bit| 1 << bit) {
+            for low in (0..self.ceiling).filter(|low| low & bit == 0) {
+                let (even, odd) = (excess[low], excess[low | bit]);
+                (excess[low], excess[low | bit]) = (even + odd, even - odd);
+            }
+        }
+        self.mask = (0..self.ceiling).min_by_key(|&mask| excess[mask]).unwrap_or(0) as u32;
+        self.rare.clear();
+        for (heap, &value) in self.values.iter().enumerate().skip(1) {
+            if !is_common(value, self.mask) {
+                self.rare.push((heap, value))?;
+            }
+        }
+        self.next_mask_at = 2 * self.values.len();
+        Ok(())
+    }
+}
+
+#[inline]
+fn is_common(value: u32, mask: u32) -> bool {
+    (value & mask).count_ones() % 2 == 1
+}
+
+/// The values that one heap can move to.
+trait Options {
+    fn add(&mut self, value: u32);
+    fn least_missing(&mut self) -> u32;
+    /// Above every option if no common value is missing.
+    fn least_missing_common(&self) -> u32;
+}
+
+/// Options below 64, in a register.
+struct Bits {
+    seen: u64,
+    common: u64,
+}
+
+impl Options for Bits {
+    #[inline]
+    fn add(&mut self, value: u32) {
+        self.seen |= 1 << (value % 64);
+    }
+
+    #[inline]
+    fn least_missing(&mut self) -> u32 {
+        self.seen.trailing_ones()
+    }
+
+    #[inline]
+    fn least_missing_common(&self) -> u32 {
+        (self.common & !self.seen).trailing_zeros()
+    }
+}
+
+/// Options of any size, each marked with the turn in which it was last seen.
+#[derive(Default)]
+struct Stamps {
+    seen: Vec<usize>,
+    turn: usize,
+    mask: u32,
+    least: usize,
+}
+
+impl Stamps {
+    fn restart(&mut self, ceiling: usize, mask: u32) -> &mut Self {
+        self.seen.resize(ceiling + 1, 0);
+        (self.turn, self.mask, self.least) = (self.turn + 1, mask, 0);
+        self
+    }
+}
+
+impl Options for Stamps {
+    #[inline]
+    fn add(&mut self, value: u32) {
+        self.seen[value as usize] = self.turn;
+    }
+
+    #[inline]
+    fn least_missing(&mut self) -> u32 {
+        while self.seen[self.least] == self.turn {
+            self.least += 1;
+        }
+        self.least as u32
+    }
+
+    fn least_missing_common(&self) -> u32 {
+        let missing =
+            |&value: &u32| self.seen[value as usize] != self.turn && is_common(value, self.mask);
+        (0..self.seen.len() as u32).find(missing).unwrap_or(u32::MAX)
+    }
+}

@@ -1,0 +1,172 @@
+//! One pass, up to one bound: choosing between the two walks, and sharing the fast one out.
+
+use super::recall::Recall;
+use super::walk::{End, Forgetful, Line, Node, Walk};
+use crate::limits::{Meter, Team, Ticker};
+use crate::{Puzzle, Reason, UNREACHABLE};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// How many nodes the remembering walk gets to show its worth.
+const TRIAL: u64 = 1 << 12;
+/// The fast walk takes this many steps for each step of the remembering one.
+const PACE: u64 = 256;
+const SLICE: u64 = 1 << 14;
+/// The fast walk is cut into about this many subtrees, whatever the number of threads.
+const SUBTREES: usize = 512;
+const DEEPEST_SPLIT: u32 = 64;
+
+pub(super) struct Pass<'a, S: Puzzle> {
+    pub(super) rules: &'a S::Rules,
+    pub(super) starts: &'a [S],
+    pub(super) bound: u32,
+    pub(super) meter: &'a Meter<'a>,
+    pub(super) team: &'a Team,
+}
+
+/// A subtree, and the way to it.
+type Root<S> = (Line<<S as crate::GameState>::Move>, Node<S>);
+
+/// The remembering walk, over one start after another.
+struct Careful<'a, 'r, S: Puzzle> {
+    walk: Walk<'r, S>,
+    recall: &'a mut Recall<'r, S>,
+    roots: std::vec::IntoIter<Root<S>>,
+    start: usize,
+    end: Option<End<S::Move>>,
+}
+
+impl<S: Puzzle> Careful<'_, '_, S> {
+    /// Walks on a little, and says whether the pass is over.
+    fn step(&mut self, nodes: u64, ticker: &mut Ticker<'_>) -> Result<bool, Reason> {
+        while self.end.is_none() {
+            if let Some(depth) = self.walk.run(nodes, self.recall, ticker)? {
+                let moves = self.walk.moves_between(0, depth);
+                self.end = Some(End::Found(Line { start: self.start, moves }));
+            } else if !self.walk.waiting.is_empty() {
+                return Ok(false);
+            } else if let Some((line, node)) = self.roots.next() {
+                self.start = line.start;
+                self.walk.waiting.push(node)?;
+            } else {
+                self.end = Some(End::Cut(self.walk.next_bound));
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// One thread of the fast walk. The first also keeps the remembering walk going.
+struct Worker<'w, 'a, 'r, S: Puzzle> {
+    careful: Option<&'w mut Careful<'a, 'r, S>>,
+    found: Option<(usize, Line<S::Move>)>,
+    next_bound: u32,
+}
+
+impl<'r, S: Puzzle> Pass<'r, S> {
+    pub(super) fn run(&self, recall: &mut Recall<'r, S>) -> Result<End<S::Move>, Reason> {
+        let mut walk = self.walk();
+        let mut roots = Vec::new();
+        for (start, state) in self.starts.iter().enumerate() {
+            let estimate = state.lower_bound(self.rules);
+            if estimate <= self.bound {
+                let node = Node { state: state.clone(), depth: 0, estimate, last: None };
+                roots.push((Line { start, moves: Vec::new() }, node));
+            } else {
+                walk.next_bound = walk.next_bound.min(estimate);
+            }
+        }
+        recall.start_pass();
+        let cut = walk.next_bound;
+        let mut careful =
+            Careful { walk, recall, roots: roots.clone().into_iter(), start: 0, end: None };
+        let mut ticker = self.meter.ticker();
+        while !careful.step(TRIAL, &mut ticker)? && careful.recall.pays() {}
+        drop(ticker);
+        match careful.end.take() {
+            Some(end) => Ok(end),
+            None => self.run_fast(roots, cut, &mut careful),
+        }
+    }
+
+    fn walk(&self) -> Walk<'r, S> {
+        Walk::new(self.rules, self.bound, self.meter.account())
+    }
+
+    fn run_fast(
+        &self,
+        roots: Vec<Root<S>>,
+        mut next_bound: u32,
+        careful: &mut Careful<'_, 'r, S>,
+    ) -> Result<End<S::Move>, Reason> {
+        let roots = self.split(roots, &mut next_bound)?;
+        // Subtrees from `wanted` on no longer matter: an earlier one holds a solution.
+        let (next, wanted) = (AtomicUsize::new(0), AtomicUsize::new(roots.len()));
+        let mut companion = Some(&mut *careful);
+        let mut workers: Vec<_> = (0..self.team.size())
+            .map(|_| Worker { careful: companion.take(), found: None, next_bound })
+            .collect();
+        self.team.each(true, &mut workers, &|_, worker| {
+            self.work(worker, &roots, &next, &wanted).inspect_err(|_| wanted.store(0, Relaxed))
+        })?;
+        let next_bound = workers.iter().map(|worker| worker.next_bound).min();
+        let first =
+            workers.into_iter().filter_map(|worker| worker.found).min_by_key(|found| found.0);
+        let end =
+            first.map_or(End::Cut(next_bound.unwrap_or(UNREACHABLE)), |found| End::Found(found.1));
+        Ok(careful.end.take().unwrap_or(end))
+    }
+
+    fn work(
+        &self,
+        worker: &mut Worker<'_, '_, 'r, S>,
+        roots: &[Root<S>],
+        next: &AtomicUsize,
+        wanted: &AtomicUsize,
+    ) -> Result<(), Reason> {
+        let (mut walk, mut ticker) = (self.walk(), self.meter.ticker());
+        let mut index = next.fetch_add(1, Relaxed);
+        let mut started = false;
+        while index < wanted.load(Relaxed) {
+            let (line, root) = &roots[index];
+            if !std::mem::replace(&mut started, true) {
+                walk.waiting.push(root.clone())?;
+            }
+            if let Some(depth) = walk.run(SLICE, &mut Forgetful, &mut ticker)? {
+                let moves = [line.moves.clone(), walk.moves_between(root.depth, depth)].concat();
+                worker.found = Some((index, Line { start: line.start, moves }));
+                wanted.fetch_min(index, Relaxed);
+            } else if walk.waiting.is_empty() {
+                (index, started) = (next.fetch_add(1, Relaxed), false);
+            } else if let Some(careful) = &mut worker.careful
+                && careful.step(SLICE / PACE, &mut ticker)?
+            {
+                wanted.store(0, Relaxed);
+            }
+        }
+        worker.next_bound = worker.next_bound.min(walk.next_bound);
+        Ok(())
+    }
+
+    /// Replaces roots by their children, in order, until there are enough to share out.
+    fn split(&self, mut roots: Vec<Root<S>>, next_bound: &mut u32) -> Result<Vec<Root<S>>, Reason> {
+        let (mut walk, mut ticker) = (self.walk(), self.meter.ticker());
+        for _ in 0..DEEPEST_SPLIT {
+            if roots.len() >= SUBTREES {
+                break;
+            }
+            for (line, node) in std::mem::take(&mut roots) {
+                walk.waiting.push(node.clone())?;
+                if walk.run(1, &mut Forgetful, &mut ticker)?.is_some() {
+                    roots.push((line, node));
+                    break;
+                }
+                while let Some(child) = walk.waiting.pop() {
+                    let moves = line.moves.iter().copied().chain(child.last).collect();
+                    roots.push((Line { start: line.start, moves }, child));
+                }
+            }
+        }
+        *next_bound = walk.next_bound.min(*next_bound);
+        Ok(roots)
+    }
+}

@@ -1,0 +1,295 @@
+//! Layers of hashed states.
+//!
+//! A layer is expanded in rounds. A round first sorts its children into buckets by hash, then each
+//! shard of the table takes in its own bucket. Neither step needs a lock, and the order of the
+//! states, so every result, is the same on any number of threads.
+//!
+//! No state records its parent. A span of states records the round that made it, and a path is
+//! traced by expanding one round a layer again.
+
+use crate::limits::{Meter, Team};
+use crate::solver::line::promising;
+use crate::table::{Identity, StateSet, Store, Whole};
+use crate::{GameState, Moves, Reason};
+use std::ops::Range;
+
+const SHARD_BITS: u32 = 5;
+/// A search stays in one set, with tiny rounds, until it has this many states.
+const SHARD_FROM: usize = 1 << 16;
+const SMALL_SPAN: usize = 16;
+const LARGE_SPAN: usize = 256;
+/// The children of a round should stay in the processor's cache.
+const ROUND_BYTES: usize = 1 << 20;
+const WORTH_THREADS: usize = 2048;
+
+/// Neighbouring states of one set.
+struct Span {
+    set: u32,
+    states: Range<u32>,
+    /// The spans of the round that made these states; empty for the starts.
+    parents: Range<u32>,
+}
+
+/// A set, and what the current round added to it.
+struct Shard<S> {
+    set: StateSet<S>,
+    old_len: usize,
+    goal: Option<usize>,
+}
+
+pub(in crate::solver) struct HashedLayers<'a, S: GameState, I> {
+    rules: &'a S::Rules,
+    meter: &'a Meter<'a>,
+    identity: I,
+    team: Team,
+    /// The one set of a small search, then the shards of a large one.
+    shards: Vec<Shard<S>>,
+    spans: Store<Span>,
+    /// The spans of the current layer that are not expanded yet.
+    waiting: Range<usize>,
+    /// The spans of the current round.
+    round: Range<usize>,
+    /// For each task of a round, its children for each shard in use.
+    buckets: Vec<Vec<Store<S>>>,
+    branching: usize,
+}
+
+impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
+    /// The first layer holds the canonical forms of `starts`.
+    pub(in crate::solver) fn new(
+        rules: &'a S::Rules,
+        starts: impl IntoIterator<Item = S>,
+        identity: I,
+        meter: &'a Meter<'a>,
+    ) -> Result<Self, Reason> {
+        let mut layers = Self {
+            rules,
+            meter,
+            identity,
+            team: Team::new(meter),
+            shards: vec![Shard { set: StateSet::new(meter.account()), old_len: 0, goal: None }],
+            spans: Store::new(meter.account()),
+            waiting: 0..0,
+            round: 0..0,
+            buckets: vec![vec![Store::new(meter.account())]],
+            branching: 8,
+        };
+        starts.into_iter().try_for_each(|start| layers.add_child(start.canonical(rules)))?;
+        layers.absorb(|_| false)?;
+        layers.next_layer();
+        Ok(layers)
+    }
+
+    /// The number of states in the current layer that are not expanded yet.
+    pub(in crate::solver) fn width(&self) -> u64 {
+        self.spans[self.waiting.clone()].iter().map(|span| span.states.len() as u64).sum()
+    }
+
+    /// Moves to the next layer, unless one of its states is a goal. Only children that `keep`
+    /// accepts are stored.
+    pub(in crate::solver) fn advance(
+        &mut self,
+        keep: impl Fn(&S) -> bool + Sync,
+        is_goal: impl Fn(&S) -> bool + Sync,
+    ) -> Result<Option<S>, Reason> {
+        while !self.waiting.is_empty() {
+            self.expand(&keep)?;
+            if let Some(goal) = self.absorb(&is_goal)? {
+                return Ok(Some(goal));
+            }
+        }
+        self.next_layer();
+        Ok(None)
+    }
+
+    pub(in crate::solver) fn next_layer(&mut self) {
+        self.waiting = self.waiting.end..self.spans.len();
+    }
+
+    /// The first step of a round: fills the buckets with children.
+    pub(in crate::solver) fn expand(
+        &mut self,
+        keep: impl Fn(&S) -> bool + Sync,
+    ) -> Result<(), Reason> {
+        if self.shards.len() == 1 && self.shards[0].set.states().len() >= SHARD_FROM {
+            self.split_into_shards()?;
+        }
+        let parents = self.start_round();
+        let (rules, identity, meter, shards) =
+            (self.rules, self.identity, self.meter, &self.shards);
+        let round = &self.spans[self.round.clone()];
+        let tasks = if parents >= WORTH_THREADS { self.buckets.len() } else { 1 };
+        self.team.each(tasks > 1, &mut self.buckets[..tasks], &|task, buckets| {
+            let (mut ticker, mut moves) = (meter.ticker(), Moves::new());
+            for span in &round[round.len() * task / tasks..round.len() * (task + 1) / tasks] {
+                for state in states_of(shards, span) {
+                    ticker.tick()?;
+                    for &mv in promising(state, rules, &mut moves) {
+                        let child = state.apply(rules, mv).canonical(rules);
+                        if keep(&child) {
+                            let bucket = bucket_of(&child, identity, buckets.len());
+                            buckets[bucket].push(child)?;
+                        }
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        let children: usize =
+            self.buckets[..tasks].iter().flatten().map(|bucket| bucket.len()).sum();
+        self.branching = children / parents.max(1) + 1;
+        Ok(())
+    }
+
+    /// Takes the spans of a round off the waiting list, and counts their states.
+    fn start_round(&mut self) -> usize {
+        let child_bytes = self.branching * size_of::<S>().max(8);
+        let wanted = if self.shards.len() == 1 { 1 } else { (ROUND_BYTES / child_bytes).max(1) };
+        let (first, mut parents) = (self.waiting.start, 0);
+        while parents < wanted
+            && let Some(span) = self.waiting.next()
+        {
+            parents += self.spans[span].states.len();
+        }
+        self.round = first..self.waiting.start;
+        parents
+    }
+
+    #[inline]
+    pub(in crate::solver) fn add_child(&mut self, child: S) -> Result<(), Reason> {
+        let buckets = &mut self.buckets[0];
+        let bucket = bucket_of(&child, self.identity, buckets.len());
+        buckets[bucket].push(child)
+    }
+
+    /// The second step of a round: stores the new children, and returns the first goal among them.
+    pub(in crate::solver) fn absorb(
+        &mut self,
+        is_goal: impl Fn(&S) -> bool + Sync,
+    ) -> Result<Option<S>, Reason> {
+        let (identity, meter, buckets) = (self.identity, self.meter, &self.buckets);
+        let first = self.shards.len() - buckets[0].len();
+        let together = buckets[1..].iter().flatten().any(|bucket| !bucket.is_empty());
+        self.team.each(together, &mut self.shards[first..], &|index, shard| {
+            shard.old_len = shard.set.states().len();
+            for task in buckets {
+                shard.set.insert_all(&task[index], identity, meter, |_| ())?;
+            }
+            shard.goal = None;
+            for (step, state) in shard.set.states()[shard.old_len..].iter().enumerate() {
+                if is_goal(state) {
+                    shard.goal = Some(shard.old_len + step);
+                    break;
+                }
+                meter.check_step(step)?;
+            }
+            Ok(())
+        })?;
+        self.buckets.iter_mut().flatten().for_each(Store::clear);
+
+        let span_len = if first == 0 { SMALL_SPAN } else { LARGE_SPAN };
+        let narrow = |index: usize| u32::try_from(index).map_err(|_| Reason::Memory);
+        let parents = narrow(self.round.start)?..narrow(self.round.end)?;
+        for (set, shard) in (0..).zip(&self.shards).skip(first) {
+            let len = shard.set.states().len();
+            for start in (shard.old_len..len).step_by(span_len) {
+                let states = start as u32..len.min(start + span_len) as u32;
+                self.spans.push(Span { set, states, parents: parents.clone() })?;
+            }
+        }
+        let goal_of = |shard: &Shard<S>| Some(shard.set.states()[shard.goal?].clone());
+        Ok(self.shards[first..].iter().find_map(goal_of))
+    }
+
+    /// Copies the small set into shards. It stays too, because spans point into it.
+    #[cold]
+    pub(in crate::solver) fn split_into_shards(&mut self) -> Result<(), Reason> {
+        let (account, identity) = (self.meter.account(), self.identity);
+        let tasks = if self.team.size() == 1 { 1 } else { 4 * self.team.size() };
+        let buckets = || (0..1 << SHARD_BITS).map(|_| Store::new(account)).collect();
+        self.buckets = (0..tasks).map(|_| buckets()).collect();
+        for index in 0..self.shards[0].set.states().len() {
+            self.add_child(self.shards[0].set.states()[index].clone())?;
+        }
+        for bucket in &mut self.buckets[0] {
+            let mut set = StateSet::new(account);
+            set.insert_all(bucket, identity, self.meter, |_| ())?;
+            bucket.clear();
+            self.shards.push(Shard { set, old_len: 0, goal: None });
+        }
+        Ok(())
+    }
+
+    /// The states from a start to `last`, which must be stored.
+    pub(in crate::solver) fn chain_to(&self, last: S) -> Result<Vec<S>, Reason> {
+        let mut span = self.span_of(&last).ok_or(Reason::UnsoundHook)?;
+        let mut chain = vec![last];
+        while !self.spans[span].parents.is_empty() {
+            self.meter.check_step(chain.len())?;
+            let parent = self.parent_in(self.spans[span].parents.clone(), &chain[chain.len() - 1]);
+            let (parent, earlier) = parent.ok_or(Reason::UnsoundHook)?;
+            chain.push(parent);
+            span = earlier;
+        }
+        chain.reverse();
+        Ok(chain)
+    }
+
+    /// The span that holds `state`. The search is from the end, where goals are.
+    pub(in crate::solver) fn span_of(&self, state: &S) -> Option<usize> {
+        let shard = 1 + bucket_of(state, self.identity, 1 << SHARD_BITS) as u32;
+        let holds = |span: &Span| {
+            [0, shard].contains(&span.set) && states_of(&self.shards, span).contains(state)
+        };
+        self.spans.iter().rposition(holds)
+    }
+
+    /// A parent of `child` among the spans of `round`, and its span.
+    pub(in crate::solver) fn parent_in(&self, round: Range<u32>, child: &S) -> Option<(S, usize)> {
+        let (rules, mut moves) = (self.rules, Moves::new());
+        let mut is_parent = |state: &&S| {
+            let moves = promising(*state, rules, &mut moves);
+            moves.iter().any(|&mv| state.apply(rules, mv).canonical(rules) == *child)
+        };
+        (round.start as usize..round.end as usize).find_map(|span| {
+            let parent = states_of(&self.shards, &self.spans[span]).iter().find(&mut is_parent)?;
+            Some((parent.clone(), span))
+        })
+    }
+}
+
+#[cfg(feature = "cluster")]
+impl<S: GameState, I: Identity<S>> HashedLayers<'_, S, I> {
+    /// Whether the current layer is all expanded.
+    pub(in crate::solver) fn is_drained(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    /// Removes from the buckets the children that `leaves` accepts.
+    pub(in crate::solver) fn take_children(&mut self, mut leaves: impl FnMut(&S) -> bool) {
+        self.buckets.iter_mut().flatten().for_each(|bucket| bucket.retain(|child| !leaves(child)));
+    }
+
+    /// The spans that the current round expanded, and the number of spans so far.
+    pub(in crate::solver) fn round(&self) -> (Range<u32>, usize) {
+        (self.round.start as u32..self.round.end as u32, self.spans.len())
+    }
+}
+
+impl<S: GameState> HashedLayers<'_, S, Whole> {
+    pub(in crate::solver) fn contains(&self, state: &S) -> bool {
+        let in_use = self.buckets[0].len();
+        let shard = &self.shards[self.shards.len() - in_use + bucket_of(state, Whole, in_use)];
+        shard.set.position(state).is_some()
+    }
+}
+
+#[inline]
+fn bucket_of<S: GameState>(state: &S, identity: impl Identity<S>, buckets: usize) -> usize {
+    if buckets == 1 { 0 } else { (StateSet::hash(state, identity) >> (64 - SHARD_BITS)) as usize }
+}
+
+#[inline]
+fn states_of<'s, S: GameState>(shards: &'s [Shard<S>], span: &Span) -> &'s [S] {
+    &shards[span.set as usize].set.states()[span.states.start as usize..span.states.end as usize]
+}

@@ -1,0 +1,263 @@
+//! Layers of ranked states.
+//!
+//! Expanding a layer only sets bits in `reached`, with no test and in any order. The next layer is
+//! then whatever `reached` has gained over `seen`, read off in rank order. So states that are
+//! expanded together have children that lie close in memory, and threads cannot change the result.
+
+use super::rank_list::{self, Piece, RankList};
+use crate::limits::system::prefetch;
+use crate::limits::{Meter, Team};
+use crate::solver::line::promising;
+use crate::table::Store;
+use crate::{Moves, Ranked, Reason};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+/// A layer with fewer states than one for this many words is sorted instead of read off the bits.
+const WORDS_PER_THIN_STATE: usize = 128;
+/// How many children wait for memory together.
+const BATCH: usize = 256;
+
+/// Whether old layers are kept, so that a path can be traced.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::solver) enum History {
+    Keep,
+    Drop,
+}
+
+pub(in crate::solver) struct RankedLayers<'a, S: Ranked> {
+    rules: &'a S::Rules,
+    meter: &'a Meter<'a>,
+    history: History,
+    team: Team,
+    seen: Store<u64>,
+    reached: Store<AtomicU64>,
+    ranks: RankList,
+    /// The first piece of each layer in `ranks`.
+    layers: Store<usize>,
+    thin: Store<u64>,
+}
+
+impl<'a, S: Ranked> RankedLayers<'a, S> {
+    /// The first layer holds the canonical forms of `starts`.
+    pub(in crate::solver) fn new(
+        rules: &'a S::Rules,
+        starts: &[S],
+        history: History,
+        meter: &'a Meter<'a>,
+    ) -> Result<Self, Reason> {
+        let words =
+            usize::try_from(S::rank_count(rules).div_ceil(64)).map_err(|_| Reason::Memory)?;
+        if (words as u64).saturating_mul(16) > meter.account().spare() {
+            return Err(Reason::Memory);
+        }
+        let mut layers = Self {
+            rules,
+            meter,
+            history,
+            team: Team::new(meter),
+            seen: Store::filled(words, || 0, meter)?,
+            reached: Store::filled(words, AtomicU64::default, meter)?,
+            ranks: RankList::new(meter.account()),
+            layers: Store::new(meter.account()),
+            thin: Store::new(meter.account()),
+        };
+        for start in starts {
+            layers.thin.push(start.clone().canonical(rules).rank(rules))?;
+        }
+        layers.collect_thin()?;
+        Ok(layers)
+    }
+
+    fn pieces(&self, layer: usize) -> &[Piece] {
+        let end = self.layers.get(layer + 1).copied().unwrap_or(self.ranks.pieces().len());
+        &self.ranks.pieces()[self.layers[layer]..end]
+    }
+
+    fn current(&self) -> &[Piece] {
+        self.pieces(self.layers.len() - 1)
+    }
+
+    fn states<'p>(&'p self, pieces: &'p [Piece]) -> impl Iterator<Item = S> {
+        let ranks = pieces.iter().flat_map(|&piece| self.ranks.read(piece));
+        ranks.map(|rank| S::unrank(self.rules, rank))
+    }
+
+    pub(in crate::solver) fn width(&self) -> u64 {
+        rank_list::count(self.current())
+    }
+
+    /// The goal of least rank in the current layer.
+    pub(in crate::solver) fn find(
+        &self,
+        is_goal: impl Fn(&S) -> bool,
+    ) -> Result<Option<S>, Reason> {
+        for (step, state) in self.states(self.current()).enumerate() {
+            self.meter.check_step(step)?;
+            if is_goal(&state) {
+                return Ok(Some(state));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Moves to the next layer, unless a state of the current one is a goal. `is_goal` sees each
+    /// state of the current layer once.
+    pub(in crate::solver) fn advance(
+        &mut self,
+        is_goal: impl Fn(&S) -> bool + Sync,
+    ) -> Result<Option<S>, Reason> {
+        let thin = (self.width() as usize) < self.seen.len() / WORDS_PER_THIN_STATE;
+        let goal = if thin { self.expand_thin(is_goal)? } else { self.expand_wide(is_goal)? };
+        if goal.is_none() {
+            if thin { self.collect_thin()? } else { self.collect_wide()? }
+        }
+        Ok(goal)
+    }
+
+    /// Hands `found` the ranks of the children of `pieces`, a batch at a time, up to any goal.
+    #[inline]
+    fn expand(
+        &self,
+        pieces: impl Iterator<Item = Piece>,
+        is_goal: impl Fn(&S) -> bool,
+        mut found: impl FnMut(&[u64]) -> Result<(), Reason>,
+    ) -> Result<Option<S>, Reason> {
+        let (rules, mut ticker, mut moves) = (self.rules, self.meter.ticker(), Moves::new());
+        let (mut batch, mut len) = ([0; BATCH], 0);
+        for piece in pieces {
+            for rank in self.ranks.read(piece) {
+                let state = S::unrank(rules, rank);
+                if is_goal(&state) {
+                    return Ok(Some(state));
+                }
+                ticker.tick()?;
+                for &mv in promising(&state, rules, &mut moves) {
+                    if len >= BATCH {
+                        found(&batch)?;
+                        len = 0;
+                    }
+                    batch[len] = state.apply(rules, mv).canonical(rules).rank(rules);
+                    prefetch(self.reached.as_ptr().wrapping_add(batch[len] as usize / 64));
+                    len += 1;
+                }
+            }
+        }
+        found(&batch[..len]).map(|()| None)
+    }
+
+    fn expand_thin(&mut self, is_goal: impl Fn(&S) -> bool) -> Result<Option<S>, Reason> {
+        let mut thin = std::mem::replace(&mut self.thin, Store::new(self.meter.account()));
+        let pieces = self.current().iter().copied();
+        let goal = self.expand(pieces, is_goal, |ranks| thin.extend_from_slice(ranks));
+        self.thin = thin;
+        goal
+    }
+
+    fn expand_wide(&self, is_goal: impl Fn(&S) -> bool + Sync) -> Result<Option<S>, Reason> {
+        let pieces = self.current();
+        let threads = self.team.size().min(pieces.len().div_ceil(4)).max(1);
+        // Neighbouring pieces set neighbouring bits, so a thread takes a run of them.
+        let run = pieces.len().div_ceil(16 * threads).max(1);
+        let next = AtomicUsize::new(0);
+        let mut goals: Vec<Option<S>> = vec![None; threads];
+        self.team.each(threads > 1, &mut goals, &|_, goal| {
+            let runs = std::iter::from_fn(|| pieces.chunks(run).nth(next.fetch_add(1, Relaxed)));
+            *goal = self.expand(runs.flatten().copied(), &is_goal, |ranks| {
+                self.mark(ranks, threads > 1);
+                Ok(())
+            })?;
+            // Runs are taken in order, so every earlier one is already in hand.
+            if goal.is_some() {
+                next.fetch_max(pieces.len(), Relaxed);
+            }
+            Ok(())
+        })?;
+        Ok(goals.into_iter().flatten().min_by_key(|goal| goal.rank(self.rules)))
+    }
+
+    #[inline]
+    fn mark(&self, ranks: &[u64], shared: bool) {
+        let reached = &*self.reached;
+        let place = |rank: u64| (&reached[rank as usize / 64], 1 << (rank % 64));
+        if shared {
+            // Locked instructions are slow, so the ranks that need one are picked out first.
+            let (mut new, mut len) = ([0; BATCH], 0);
+            for &rank in ranks {
+                let (word, bit) = place(rank);
+                new[len % BATCH] = rank;
+                len += usize::from(word.load(Relaxed) & bit == 0);
+            }
+            for (word, bit) in new[..len].iter().copied().map(place) {
+                word.fetch_or(bit, Relaxed);
+            }
+        } else {
+            for (word, bit) in ranks.iter().copied().map(place) {
+                word.store(word.load(Relaxed) | bit, Relaxed);
+            }
+        }
+    }
+
+    fn start_layer(&mut self) -> Result<(), Reason> {
+        if self.history == History::Drop {
+            self.ranks.clear();
+            self.layers.clear();
+        }
+        self.layers.push(self.ranks.pieces().len())
+    }
+
+    fn collect_thin(&mut self) -> Result<(), Reason> {
+        self.start_layer()?;
+        self.thin.sort_unstable();
+        for &rank in self.thin.iter() {
+            let (word, bit) = (rank as usize / 64, 1 << (rank % 64));
+            if self.seen[word] & bit == 0 {
+                self.seen[word] |= bit;
+                *self.reached[word].get_mut() |= bit;
+                self.ranks.push(rank)?;
+            }
+        }
+        self.thin.clear();
+        self.ranks.end_run()
+    }
+
+    fn collect_wide(&mut self) -> Result<(), Reason> {
+        self.start_layer()?;
+        for (word, (seen, reached)) in self.seen.iter_mut().zip(&mut *self.reached).enumerate() {
+            self.meter.check_step(word)?;
+            let mut new = *reached.get_mut() ^ *seen;
+            *seen ^= new;
+            while new != 0 {
+                self.ranks.push(word as u64 * 64 + u64::from(new.trailing_zeros()))?;
+                new &= new - 1;
+            }
+        }
+        self.ranks.end_run()
+    }
+
+    /// The states from a start to `last`, which is in the current layer.
+    pub(in crate::solver) fn chain_to(&self, last: S) -> Result<Vec<S>, Reason> {
+        let (rules, mut chain) = (self.rules, vec![last]);
+        let (mut moves, mut ways_back) = (Moves::new(), Moves::new());
+        let mut steps = 0..;
+        for pieces in (0..self.layers.len() - 1).rev().map(|layer| self.pieces(layer)) {
+            let child = &chain[chain.len() - 1];
+            // Where moves can be undone, a parent is among the children, which spares the scan.
+            let neighbours = promising(child, rules, &mut ways_back)
+                .iter()
+                .map(|&mv| child.apply(rules, mv).canonical(rules))
+                .filter(|state| self.ranks.holds(pieces, state.rank(rules)));
+            let mut parent = None;
+            for (state, step) in neighbours.chain(self.states(pieces)).zip(&mut steps) {
+                self.meter.check_step(step)?;
+                let moves = promising(&state, rules, &mut moves);
+                if moves.iter().any(|&mv| state.apply(rules, mv).canonical(rules) == *child) {
+                    parent = Some(state);
+                    break;
+                }
+            }
+            chain.push(parent.ok_or(Reason::UnsoundHook)?);
+        }
+        chain.reverse();
+        Ok(chain)
+    }
+}

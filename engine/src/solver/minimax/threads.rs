@@ -1,0 +1,120 @@
+//! Several threads on one question. All search the same tree and share the table; a thread puts
+//! off a move that another is busy with, and mostly finds its answer in the table afterwards.
+
+use super::question::Question;
+use crate::limits::{Meter, Team};
+use crate::table::Cache;
+use crate::{Stop, TwoPlayer};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+/// A question gets this many nodes on one thread before others join in.
+const ALONE: u64 = 1 << 15;
+/// Threads look up from their work this often.
+const SLICE: u64 = 1 << 9;
+/// Threads meet, and the table may grow, no more often than this.
+const LEAST_STINT: u64 = 1 << 15;
+
+/// The hashes of positions that threads are searching. It only orders moves, so a clash is harmless.
+pub(super) struct Busy(Vec<AtomicU64>);
+
+impl Busy {
+    const SLOTS: usize = 1 << 12;
+
+    fn new() -> Self {
+        Self((0..Self::SLOTS).map(|_| AtomicU64::new(0)).collect())
+    }
+
+    fn slot(&self, hash: u64) -> &AtomicU64 {
+        &self.0[hash as usize % Self::SLOTS]
+    }
+
+    pub(super) fn holds(&self, hash: u64) -> bool {
+        self.slot(hash).load(Relaxed) == hash
+    }
+
+    pub(super) fn claim(&self, hash: u64) {
+        self.slot(hash).store(hash, Relaxed);
+    }
+
+    pub(super) fn release(&self, hash: u64) {
+        if self.holds(hash) {
+            self.slot(hash).store(0, Relaxed);
+        }
+    }
+}
+
+/// Spaced out, so that threads do not share a cache line.
+#[repr(align(128))]
+struct Member<'a, S: TwoPlayer>(Question<'a, S>);
+
+pub(super) struct Crew<'a, S: TwoPlayer> {
+    meter: &'a Meter<'a>,
+    team: Team,
+    members: Vec<Member<'a, S>>,
+}
+
+impl<'a, S: TwoPlayer> Crew<'a, S> {
+    pub(super) fn new(rules: &'a S::Rules, meter: &'a Meter<'a>, team: Team) -> Self {
+        let members = (0..team.size()).map(|_| Member(Question::new(rules, meter))).collect();
+        Self { meter, team, members }
+    }
+
+    pub(super) fn ask(
+        &mut self,
+        state: &S,
+        threshold: i32,
+        cache: &mut Cache<S>,
+    ) -> Result<i32, Stop> {
+        let alone = if self.members.len() == 1 { u64::MAX } else { ALONE };
+        let lead = &mut self.members[0].0;
+        let first = lead.nodes;
+        lead.pose(state, threshold, cache)?;
+        while lead.answer.is_none() && lead.nodes - first < alone {
+            let before = lead.nodes;
+            lead.run(cache.room(), cache, None)?;
+            cache.grow_after(lead.nodes - before, self.meter)?;
+        }
+        match lead.answer {
+            Some(answer) => Ok(answer),
+            None => self.ask_together(state, threshold, cache),
+        }
+    }
+
+    fn ask_together(
+        &mut self,
+        state: &S,
+        threshold: i32,
+        cache: &mut Cache<S>,
+    ) -> Result<i32, Stop> {
+        let busy = Busy::new();
+        for member in &mut self.members[1..] {
+            member.0.pose(state, threshold, cache)?;
+        }
+        loop {
+            if let Some(answer) = self.members.iter().find_map(|member| member.0.answer) {
+                return Ok(answer);
+            }
+            let before = self.nodes();
+            let stint = cache.room().max(LEAST_STINT) / self.members.len() as u64;
+            let (pause, failure) = (AtomicBool::new(false), OnceLock::new());
+            self.team.each(true, &mut self.members, &|_, Member(question)| {
+                let last = question.nodes + stint;
+                while question.answer.is_none() && question.nodes < last && !pause.load(Relaxed) {
+                    if let Err(stop) = question.run(SLICE, cache, Some(&busy)) {
+                        failure.get_or_init(|| stop);
+                        break;
+                    }
+                }
+                pause.store(true, Relaxed);
+                Ok(())
+            })?;
+            failure.into_inner().map_or(Ok(()), Err)?;
+            cache.grow_after(self.nodes() - before, self.meter)?;
+        }
+    }
+
+    fn nodes(&self) -> u64 {
+        self.members.iter().map(|member| member.0.nodes).sum()
+    }
+}

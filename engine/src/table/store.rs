@@ -1,0 +1,112 @@
+use crate::Reason;
+use crate::limits::{Account, Lease, Meter, system};
+use std::ops::{Deref, DerefMut};
+
+/// A vector that is paid for from the memory budget.
+#[derive(Debug)]
+pub(crate) struct Store<T> {
+    items: Vec<T>,
+    lease: Lease,
+}
+
+impl<T> Store<T> {
+    pub(crate) fn new(account: &Account) -> Self {
+        Self { items: Vec::new(), lease: account.lease() }
+    }
+
+    /// A table of `len` items, made a piece at a time so that limits hold meanwhile.
+    pub(crate) fn filled(
+        len: usize,
+        mut item: impl FnMut() -> T,
+        meter: &Meter<'_>,
+    ) -> Result<Self, Reason> {
+        const PIECE: usize = 1 << 16;
+        let mut store = Self::new(meter.account());
+        store.set_capacity(len)?;
+        system::prefer_huge_pages(store.items.spare_capacity_mut());
+        loop {
+            store.items.resize_with(len.min(store.len() + PIECE), &mut item);
+            if store.len() == len {
+                return Ok(store);
+            }
+            meter.check()?;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, item: T) -> Result<(), Reason> {
+        if self.items.len() == self.items.capacity() {
+            self.grow(1)?;
+        }
+        self.items.push(item);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn extend_from_slice(&mut self, items: &[T]) -> Result<(), Reason>
+    where
+        T: Clone,
+    {
+        self.reserve(items.len())?;
+        self.items.extend_from_slice(items);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn reserve(&mut self, more: usize) -> Result<(), Reason> {
+        if more > self.items.capacity() - self.items.len() { self.grow(more) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<T> {
+        self.items.pop()
+    }
+
+    #[inline]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.items.truncate(len);
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.items.clear();
+    }
+
+    pub(crate) fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
+        self.items.retain(keep);
+    }
+
+    /// Takes the items out of the budget's care.
+    pub(crate) fn into_vec(self) -> Vec<T> {
+        self.items
+    }
+
+    #[cold]
+    fn grow(&mut self, more: usize) -> Result<(), Reason> {
+        let len = self.len();
+        // Large stores grow in small steps, since unused capacity is paid for too.
+        let step = if len * size_of::<T>() < 1 << 18 { len.max(16) } else { len / 4 };
+        self.set_capacity(len + step.max(more))
+    }
+
+    fn set_capacity(&mut self, capacity: usize) -> Result<(), Reason> {
+        self.lease.resize((capacity as u64).saturating_mul(size_of::<T>() as u64))?;
+        self.items.try_reserve_exact(capacity - self.len()).map_err(|_| Reason::Memory)
+    }
+}
+
+impl<T> Deref for Store<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T> DerefMut for Store<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}

@@ -1,0 +1,106 @@
+//! A small literal game, listed whole, to hold hooks against.
+
+use crate::limits::Meter;
+use crate::solver::graph::Graph;
+use crate::solver::line::{legal, promising};
+use crate::{GameState, Limits, Moves, Reason};
+
+const MOST_STATES: u64 = 20_000;
+
+/// A hook that is wrong in a state.
+pub(crate) struct Flaw<S> {
+    pub(super) hook: &'static str,
+    pub(super) message: String,
+    pub(super) state: S,
+}
+
+pub(crate) type Verdict<S> = Result<(), Flaw<S>>;
+
+/// The hook at fault and what is wrong, for [`Exam::each`] to add the state to.
+pub(super) type Finding = Option<(&'static str, String)>;
+
+pub(crate) struct Exam<'r, S: GameState> {
+    pub(super) rules: &'r S::Rules,
+    graph: Graph<S>,
+    /// How many moves the horizon leaves each state. Those with none have no edges.
+    pub(super) moves_left: Vec<u64>,
+}
+
+impl<'r, S: GameState> Exam<'r, S> {
+    /// `None` if the game is too large.
+    pub(super) fn new(rules: &'r S::Rules, starts: &[S], horizon: Option<u64>) -> Option<Self> {
+        Self::within(MOST_STATES, rules, starts, horizon)
+    }
+
+    /// The same game with more starts, such as the states that hooks stand in for others.
+    pub(super) fn widened(&self, more: impl Iterator<Item = S>) -> Option<Self> {
+        let starts: Vec<S> = self.states().iter().cloned().chain(more).collect();
+        Self::within(10 * MOST_STATES, self.rules, &starts, None)
+    }
+
+    fn within(most: u64, rules: &'r S::Rules, starts: &[S], horizon: Option<u64>) -> Option<Self> {
+        let limits = Limits::new().nodes(most);
+        let build =
+            |meter: &Meter<'_>| Graph::build(rules, starts, horizon, meter).map_err(Reason::into);
+        let graph = Meter::run(&limits, build).into_outcome().ok()?;
+        let left = |depth: u64| horizon.map_or(u64::MAX, |most| most - depth);
+        let moves_left = (0..)
+            .zip(graph.layers.iter())
+            .flat_map(|(depth, &width)| vec![left(depth); width as usize])
+            .collect();
+        Some(Self { rules, graph, moves_left })
+    }
+
+    pub(super) fn states(&self) -> &[S] {
+        self.graph.set.states()
+    }
+
+    pub(super) fn position(&self, state: &S) -> Option<usize> {
+        self.graph.set.position(state)
+    }
+
+    /// Each state's moves, with the states that they lead to.
+    pub(super) fn edges(&self) -> Vec<Vec<(S::Move, usize)>> {
+        let edges = |(index, state): (usize, &S)| {
+            let children = self.graph.children.of(index).iter().map(|&child| child as usize);
+            self.moves(state).into_iter().zip(children).collect()
+        };
+        self.states().iter().enumerate().map(edges).collect()
+    }
+
+    pub(super) fn moves(&self, state: &S) -> Vec<S::Move> {
+        legal(state, self.rules, &mut Moves::new()).to_vec()
+    }
+
+    pub(super) fn candidates(&self, state: &S) -> Vec<S::Move> {
+        promising(state, self.rules, &mut Moves::new()).to_vec()
+    }
+
+    /// Tests every state, the latest first: those are nearest the end, and easiest to follow.
+    pub(super) fn each(&self, mut test: impl FnMut(usize, &S) -> Finding) -> Verdict<S> {
+        for (index, state) in self.states().iter().enumerate().rev() {
+            if let Some((hook, message)) = test(index, state) {
+                return Err(Flaw { hook, message, state: state.clone() });
+            }
+        }
+        Ok(())
+    }
+
+    /// Works out a value for each state, by applying `rule` until nothing changes.
+    pub(super) fn fixed_point<T: Copy + PartialEq>(
+        &self,
+        rule: impl Fn(&S, &[(S::Move, Option<T>)]) -> Option<T>,
+    ) -> Vec<Option<T>> {
+        let (edges, mut values) = (self.edges(), vec![None; self.states().len()]);
+        let (mut changed, mut children) = (true, Vec::new());
+        while std::mem::take(&mut changed) {
+            for (index, state) in self.states().iter().enumerate().rev() {
+                children.clear();
+                children.extend(edges[index].iter().map(|&(mv, child)| (mv, values[child])));
+                let value = rule(state, &children);
+                changed |= std::mem::replace(&mut values[index], value) != value;
+            }
+        }
+        values
+    }
+}
