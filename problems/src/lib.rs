@@ -1,0 +1,48 @@
+//! The puzzles and games that ship with [`gamesearch`].
+//!
+//! Each holds rules, hooks, parsing and printing, and leaves the search to the engine. Adding one
+//! is a new module and a line in [`all`].
+
+mod connect_four;
+mod cram;
+mod graph;
+mod heaps;
+mod heroes;
+mod kid;
+mod marine;
+mod ring;
+mod rush_hour;
+mod stones;
+mod text;
+mod tiles;
+
+#[cfg(test)]
+mod tests;
+
+use gamesearch::plugin::Plugin;
+
+/// Every built-in problem, for `gamesearch_cli::run`.
+pub fn all() -> Vec<Plugin> {
+    vec![
+        Plugin::new::<marine::Fight>(),
+        Plugin::new::<kid::Closed>(),
+        Plugin::new::<heroes::Battle>(),
+        Plugin::new::<stones::Piles>(),
+        Plugin::new::<ring::Ring>(),
+        Plugin::new::<tiles::Board<tiles::Nibbles>>().or_else::<tiles::Board<tiles::Bytes>>(),
+        Plugin::new::<rush_hour::Traffic>(),
+        Plugin::new::<connect_four::Position>(),
+        Plugin::new::<cram::Board>(),
+        Plugin::new::<heaps::Heaps>(),
+        Plugin::new::<graph::Token>(),
+    ]
+}
+
+/// The games themselves, so that the benchmark can give other libraries the same rules.
+/// Not part of the compatibility promise.
+#[doc(hidden)]
+pub mod rules {
+    pub use crate::connect_four::Position as ConnectFour;
+    pub use crate::marine::Fight as Marine;
+    pub use crate::tiles::{Board as Tiles, Bytes, Frame, Nibbles, Places};
+}

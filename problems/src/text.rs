@@ -1,0 +1,28 @@
+//! Small helpers for writing inputs and drawing boards.
+
+use std::fmt::Display;
+
+/// The items with spaces between them.
+pub(crate) fn spaced(items: impl IntoIterator<Item = impl Display>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
+}
+
+/// A grid, with a newline after each row.
+pub(crate) fn grid(rows: usize, columns: usize, square: impl Fn(usize) -> char) -> String {
+    let row = |row: usize| (row * columns..(row + 1) * columns).map(&square).chain(['\n']);
+    (0..rows).flat_map(row).collect()
+}
+
+/// The part of the way from `least` to `most` that a generator's `size`, up to 100, stands for.
+pub(crate) fn scaled(size: u32, least: u32, most: u32) -> u32 {
+    least + ((most - least) * size.min(100)).div_ceil(100)
+}
+
+/// The numbers of the bits that are set, ascending.
+pub(crate) fn bits(mut set: u128) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(move || {
+        let bit = (set != 0).then(|| set.trailing_zeros() as u8);
+        set &= set.wrapping_sub(1);
+        bit
+    })
+}

@@ -1,0 +1,107 @@
+//! What is fixed in a case: the shape, the goal, and the tables made from them.
+
+use super::patterns::{self, Tables};
+use super::rank::Ranking;
+use super::{Direction, Slide};
+use std::sync::{Arc, OnceLock};
+
+pub(super) const MOST_CELLS: usize = 64;
+
+/// The size of a board, and where its blank belongs. Tables depend on nothing else.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Shape {
+    pub(super) rows: u8,
+    pub(super) columns: u8,
+    pub(super) blank_home: u8,
+}
+
+impl Shape {
+    pub(super) fn cells(self) -> u8 {
+        self.rows * self.columns
+    }
+
+    pub(super) fn distance(self, one: u8, other: u8) -> u8 {
+        let columns = self.columns;
+        (one / columns).abs_diff(other / columns) + (one % columns).abs_diff(other % columns)
+    }
+
+    /// The slides into a blank at `to`.
+    pub(super) fn slides(self, to: u8) -> impl Iterator<Item = Slide> {
+        let sources = [
+            (to + self.columns, Direction::Up),
+            (to + 1, Direction::Left),
+            (to.wrapping_sub(1), Direction::Right),
+            (to.wrapping_sub(self.columns), Direction::Down),
+        ];
+        let is_sideways = |direction| matches!(direction, Direction::Left | Direction::Right);
+        let fits = move |&(from, direction): &(u8, Direction)| {
+            from < self.cells()
+                && is_sideways(direction) == (from / self.columns == to / self.columns)
+                && self.distance(from, to) == 1
+        };
+        sources.into_iter().filter(fits).map(move |(from, direction)| Slide { from, to, direction })
+    }
+}
+
+/// The rules of one case.
+pub struct Frame {
+    pub(super) shape: Shape,
+    /// Each tile's cell in the goal. Tiles are numbered so that those of a pattern are neighbours.
+    pub(super) homes: Vec<u8>,
+    /// The number that the input gives each tile.
+    pub(super) labels: Vec<u8>,
+    pub(super) solvable: bool,
+    pub(super) ranking: Ranking,
+    /// For each place of the blank, how many slides there are, and those slides.
+    pub(super) slides: [(u8, [Slide; 4]); MOST_CELLS],
+    steps: Box<[[u8; MOST_CELLS]; MOST_CELLS]>,
+    pub(super) tables: OnceLock<Arc<Tables>>,
+}
+
+impl Frame {
+    /// The frame for these two grids of labels, and the start's cell for each tile.
+    pub(super) fn new(rows: u8, columns: u8, start: &[u8], goal: &[u8]) -> (Self, Vec<u8>) {
+        let cell_of = |grid: &[u8], label: u8| {
+            grid.iter().position(|&other| other == label).unwrap_or(0) as u8
+        };
+        let shape = Shape { rows, columns, blank_home: cell_of(goal, 0) };
+        let homes = patterns::tile_order(shape);
+        let labels: Vec<u8> = homes.iter().map(|&home| goal[usize::from(home)]).collect();
+        let places: Vec<u8> = labels.iter().map(|&label| cell_of(start, label)).collect();
+
+        // A slide swaps two places and moves the blank one step, so this parity never changes.
+        let parity = |places: &[u8]| {
+            let inversions = (0..places.len())
+                .map(|at| places[at..].iter().filter(|&&later| later < places[at]).count());
+            (inversions.sum::<usize>() + usize::from(shape.distance(places[0], 0))) % 2 == 1
+        };
+        let in_order =
+            |grid: &[u8]| grid.iter().copied().filter(|&label| label != 0).collect::<Vec<u8>>();
+        let solvable = if rows.min(columns) == 1 {
+            in_order(start) == in_order(goal)
+        } else {
+            parity(&places) == parity(&homes)
+        };
+
+        let mut slides = [(0, [Slide { from: 0, to: 0, direction: Direction::Up }; 4]); MOST_CELLS];
+        let mut steps = Box::new([[0; MOST_CELLS]; MOST_CELLS]);
+        for cell in 0..shape.cells() {
+            let (count, list) = &mut slides[usize::from(cell)];
+            for slide in shape.slides(cell) {
+                list[usize::from(*count)] = slide;
+                *count += 1;
+            }
+            for (tile, &home) in homes.iter().enumerate() {
+                steps[tile][usize::from(cell)] = shape.distance(cell, home);
+            }
+        }
+        let (ranking, tables) = (Ranking::new(shape, parity(&places)), OnceLock::new());
+        (Self { shape, homes, labels, solvable, ranking, slides, steps, tables }, places)
+    }
+
+    /// The Manhattan distance from `cell` to the tile's home.
+    #[inline]
+    pub(super) fn steps_home(&self, tile: usize, cell: u8) -> u32 {
+        self.steps[tile % MOST_CELLS][usize::from(cell) % MOST_CELLS].into()
+    }
+}

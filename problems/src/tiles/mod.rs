@@ -1,0 +1,125 @@
+//! Sliding tiles.
+//!
+//! A board records where each tile is, not what each cell holds. Up to 16 cells that is one
+//! word, of which a pattern table's index is a slice, and whose rank needs no inversion.
+
+mod frame;
+mod patterns;
+mod places;
+mod problem;
+mod rank;
+
+pub use frame::Frame;
+pub use places::{Bytes, Nibbles, Places};
+
+use gamesearch::{Encode, GameState, Limits, Move, Moves, Puzzle, Reversible, UNREACHABLE};
+use std::fmt;
+
+/// The way that a tile goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Direction {
+    Up,
+    Left,
+    Right,
+    Down,
+}
+
+/// A tile's move from one cell to the blank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(4))]
+pub struct Slide {
+    from: u8,
+    to: u8,
+    direction: Direction,
+}
+
+impl Move for Slide {}
+
+impl fmt::Display for Slide {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["up", "left", "right", "down"][self.direction as usize])
+    }
+}
+
+/// The place of each tile. Tiles have the frame's own numbers, with 0 the blank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Board<P>(P);
+
+impl<P: Places> Board<P> {
+    fn goal(frame: &Frame) -> Self {
+        Self(P::new(&frame.homes))
+    }
+}
+
+impl<P: Places> GameState for Board<P> {
+    type Rules = Frame;
+    type Move = Slide;
+
+    #[inline]
+    fn moves(&self, frame: &Frame, out: &mut Moves<Slide>) {
+        let (count, slides) = frame.slides[usize::from(self.0.of(0)) % frame::MOST_CELLS];
+        out.push_first(count.into(), slides);
+    }
+
+    #[inline]
+    fn apply(&self, _: &Frame, slide: Slide) -> Self {
+        Self(self.0.swap_with_blank(self.0.tile_at(slide.from), slide.from, slide.to))
+    }
+}
+
+impl<P: Places> Puzzle for Board<P> {
+    fn is_goal(&self, frame: &Frame) -> bool {
+        frame.homes.iter().enumerate().all(|(tile, &home)| self.0.of(tile) == home)
+    }
+
+    fn lower_bound(&self, frame: &Frame) -> u32 {
+        match (frame.tables.get(), self.0.packed()) {
+            _ if !frame.solvable => UNREACHABLE,
+            (Some(tables), Some(places)) => tables.bound(places),
+            _ => (1..frame.homes.len()).map(|tile| frame.steps_home(tile, self.0.of(tile))).sum(),
+        }
+    }
+
+    #[inline(always)]
+    fn bound_after(&self, frame: &Frame, bound: u32, slide: Slide, next: &Self) -> u32 {
+        if let (Some(tables), Some(places)) = (frame.tables.get(), next.0.packed()) {
+            return tables.bound(places);
+        }
+        let tile = self.0.tile_at(slide.from);
+        bound + frame.steps_home(tile, slide.to) - frame.steps_home(tile, slide.from)
+    }
+
+    fn sharpen_bound(frame: &Frame, nodes: u64, limits: &Limits) {
+        if nodes > patterns::WORTH_BUILDING && frame.tables.get().is_none() {
+            // Without the tables the search is slower, but still right.
+            patterns::Tables::of(frame, limits)
+                .into_iter()
+                .for_each(|tables| _ = frame.tables.set(tables));
+        }
+    }
+
+    #[inline]
+    fn undoes(_: &Frame, slide: Slide, last: Slide) -> bool {
+        slide.from == last.to
+    }
+}
+
+impl<P: Places> Reversible for Board<P> {
+    fn goals(frame: &Frame) -> Vec<Self> {
+        vec![Self::goal(frame)]
+    }
+}
+
+impl<P: Places> Encode for Board<P> {
+    const BYTES: usize = size_of::<P>();
+
+    #[inline]
+    fn encode(&self, bytes: &mut [u8]) {
+        self.0.write(bytes);
+    }
+
+    #[inline]
+    fn decode(bytes: &[u8]) -> Self {
+        Self(P::read(bytes))
+    }
+}

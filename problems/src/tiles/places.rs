@@ -1,0 +1,121 @@
+//! The two ways to store where each tile is. Tiles that a board lacks are on cells that it lacks.
+
+use super::frame::MOST_CELLS;
+use std::fmt::Debug;
+use std::hash::Hash;
+
+pub(super) const EVERY_NIBBLE: u64 = 0x1111_1111_1111_1111;
+
+/// A cell for each tile.
+pub trait Places: Copy + Eq + Hash + Debug + Send + Sync + 'static {
+    /// The most cells.
+    const CAPACITY: usize;
+
+    /// From each tile's cell.
+    fn new(cells: &[u8]) -> Self;
+    /// The cell of a tile.
+    fn of(&self, tile: usize) -> u8;
+    /// The tile on a cell.
+    fn tile_at(&self, cell: u8) -> usize;
+    /// Moves `tile` from its cell to the blank's.
+    fn swap_with_blank(self, tile: usize, from: u8, to: u8) -> Self;
+    /// Fills `bytes`, which has the size of this type.
+    fn write(&self, bytes: &mut [u8]);
+    /// Undoes `write`.
+    fn read(bytes: &[u8]) -> Self;
+
+    /// The places as nibbles, if they are kept so.
+    fn packed(&self) -> Option<u64> {
+        None
+    }
+
+    /// From the places as nibbles.
+    fn from_packed(packed: u64) -> Self {
+        Self::new(&std::array::from_fn::<_, 16, _>(|tile| Nibbles(packed).of(tile)))
+    }
+}
+
+/// Four bits a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Nibbles(pub(super) u64);
+
+impl Places for Nibbles {
+    const CAPACITY: usize = 16;
+
+    fn new(cells: &[u8]) -> Self {
+        let cell = |tile: usize| cells.get(tile).map_or(tile as u64, |&cell| cell.into());
+        Self((0..16).map(|tile| cell(tile) << (4 * tile)).sum())
+    }
+
+    #[inline]
+    fn of(&self, tile: usize) -> u8 {
+        (self.0 >> (4 * tile)) as u8 & 15
+    }
+
+    #[inline]
+    fn tile_at(&self, cell: u8) -> usize {
+        // The lowest nibble that borrows is the one that was zero.
+        let difference = self.0 ^ EVERY_NIBBLE.wrapping_mul(cell.into());
+        let borrows = difference.wrapping_sub(EVERY_NIBBLE) & !difference & (8 * EVERY_NIBBLE);
+        (borrows | 1 << 63).trailing_zeros() as usize / 4
+    }
+
+    #[inline]
+    fn swap_with_blank(self, tile: usize, from: u8, to: u8) -> Self {
+        let change = u64::from(from ^ to);
+        Self(self.0 ^ change ^ change << (4 * tile))
+    }
+
+    #[inline]
+    fn write(&self, bytes: &mut [u8]) {
+        bytes.copy_from_slice(&self.0.to_le_bytes());
+    }
+
+    #[inline]
+    fn read(bytes: &[u8]) -> Self {
+        Self(u64::from_le_bytes(std::array::from_fn(|at| bytes[at])))
+    }
+
+    #[inline]
+    fn packed(&self) -> Option<u64> {
+        Some(self.0)
+    }
+
+    #[inline]
+    fn from_packed(packed: u64) -> Self {
+        Self(packed)
+    }
+}
+
+/// A byte a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bytes([u8; MOST_CELLS]);
+
+impl Places for Bytes {
+    const CAPACITY: usize = MOST_CELLS;
+
+    fn new(cells: &[u8]) -> Self {
+        Self(std::array::from_fn(|tile| cells.get(tile).copied().unwrap_or(tile as u8)))
+    }
+
+    fn of(&self, tile: usize) -> u8 {
+        self.0[tile]
+    }
+
+    fn tile_at(&self, cell: u8) -> usize {
+        self.0.iter().position(|&place| place == cell).unwrap_or(0)
+    }
+
+    fn swap_with_blank(mut self, tile: usize, from: u8, to: u8) -> Self {
+        (self.0[0], self.0[tile]) = (from, to);
+        self
+    }
+
+    fn write(&self, bytes: &mut [u8]) {
+        bytes.copy_from_slice(&self.0);
+    }
+
+    fn read(bytes: &[u8]) -> Self {
+        Self::new(bytes)
+    }
+}

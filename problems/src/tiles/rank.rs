@@ -1,0 +1,70 @@
+//! A perfect rank: the places read as a number in the factorial base. The last two places are
+//! left out, since parity settles them.
+
+use super::frame::Shape;
+use super::places::EVERY_NIBBLE;
+use super::{Board, Frame, Places};
+use gamesearch::Ranked;
+
+/// Nibble i holds i.
+const ASCENDING: u64 = 0xFEDC_BA98_7654_3210;
+/// Beyond this, the ranks would not fit in memory anyway.
+const MOST_RANKED_CELLS: u8 = 12;
+
+pub(super) struct Ranking {
+    cells: u32,
+    count: u64,
+    /// 2⁶⁴ / `count`, rounded up: digits then come out of multiplications, not divisions.
+    reciprocal: u64,
+    /// For each place of the blank, whether the permutation is odd.
+    odd: u64,
+}
+
+impl Ranking {
+    pub(super) fn new(shape: Shape, parity: bool) -> Self {
+        let ranked = shape.cells() <= MOST_RANKED_CELLS && shape.rows.min(shape.columns) > 1;
+        let count = if ranked { (3..=u64::from(shape.cells())).product() } else { u64::MAX };
+        let odd = (0..shape.cells()).filter(|&cell| (shape.distance(cell, 0) % 2 == 1) != parity);
+        Self {
+            cells: shape.cells().into(),
+            count,
+            reciprocal: u64::MAX / count + 1,
+            odd: odd.map(|cell| 1 << cell).sum(),
+        }
+    }
+}
+
+impl<P: Places> Ranked for Board<P> {
+    fn rank_count(frame: &Frame) -> u64 {
+        frame.ranking.count
+    }
+
+    #[inline]
+    fn rank(&self, frame: &Frame) -> u64 {
+        // Nibble c of `free_below` counts the cells below c that no earlier tile is on.
+        let (mut rank, mut free_below) = (0, ASCENDING);
+        for (tile, base) in (3..frame.ranking.cells + 1).rev().enumerate() {
+            let shift = 4 * u32::from(self.0.of(tile));
+            rank = rank * u64::from(base) + (free_below >> shift & 15);
+            free_below -= EVERY_NIBBLE << 4 << shift;
+        }
+        rank
+    }
+
+    #[inline]
+    fn unrank(frame: &Frame, rank: u64) -> Self {
+        let Ranking { cells, reciprocal, odd, .. } = frame.ranking;
+        let (mut fraction, mut free, mut places, mut swaps) = (rank * reciprocal, ASCENDING, 0, 0);
+        for (tile, base) in (3..cells + 1).rev().enumerate() {
+            let product = u128::from(fraction) * u128::from(base);
+            let digit = (product >> 64) as u64;
+            let below = (1 << (4 * digit)) - 1;
+            places |= (free >> (4 * digit) & 15) << (4 * tile);
+            free = free & below | free >> 4 & !below;
+            (fraction, swaps) = (product as u64, swaps + digit);
+        }
+        let swapped = free & !0xFF | (free & 15) << 4 | free >> 4 & 15;
+        let rest = if (swaps ^ odd >> (places & 15)) & 1 == 1 { swapped } else { free };
+        Self(P::from_packed(places | rest << (4 * (cells - 2))))
+    }
+}
