@@ -1,0 +1,57 @@
+//! Workers share one memory limit. One that runs out among others waits for them, and tries alone.
+
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+
+#[derive(Default)]
+pub(super) struct Crowd {
+    room: RwLock<()>,
+    present: AtomicUsize,
+    arrivals: AtomicUsize,
+}
+
+/// A worker's presence, for the length of one task.
+pub(super) struct Seat<'c> {
+    crowd: &'c Crowd,
+    guard: Option<RwLockReadGuard<'c, ()>>,
+    /// The arrivals so far, if nobody else was there at this one.
+    alone_since: Option<usize>,
+}
+
+impl Crowd {
+    pub(super) fn join(&self) -> Seat<'_> {
+        let guard = Some(self.room.read().unwrap_or_else(PoisonError::into_inner));
+        let arrivals = self.arrivals.fetch_add(1, SeqCst) + 1;
+        Seat {
+            crowd: self,
+            guard,
+            alone_since: (self.present.fetch_add(1, SeqCst) == 0).then_some(arrivals),
+        }
+    }
+
+    pub(super) fn present(&self) -> usize {
+        self.present.load(SeqCst)
+    }
+}
+
+impl Seat<'_> {
+    pub(super) fn has_had_company(&self) -> bool {
+        self.alone_since != Some(self.crowd.arrivals.load(SeqCst))
+    }
+
+    /// Runs `work` once all other tasks have ended, and lets none start meanwhile.
+    pub(super) fn alone<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        self.guard = None;
+        let whole_room = self.crowd.room.write().unwrap_or_else(PoisonError::into_inner);
+        let result = work();
+        drop(whole_room);
+        self.guard = Some(self.crowd.room.read().unwrap_or_else(PoisonError::into_inner));
+        result
+    }
+}
+
+impl Drop for Seat<'_> {
+    fn drop(&mut self) {
+        self.crowd.present.fetch_sub(1, SeqCst);
+    }
+}

@@ -1,0 +1,337 @@
+//! One thread of a batch: opens inputs, runs cases, and closes the inputs that it finishes.
+//!
+//! An input's pieces of output are its opening, one for each case, and its closing.
+
+use super::crowd::{Crowd, Seat};
+use super::printer::{Kind, Piece, Printer};
+use super::queue::{Queue, Task};
+use super::{Batch, Done, Job, Place, expect, outputs};
+use crate::args::Format;
+use crate::cluster::Link;
+use crate::records::{self, Fields};
+use crate::status::{Failure, Result, guarded};
+use crate::{console, interrupt, source};
+use gamesearch::host::{Position, Request, Tables};
+use gamesearch::{Reason, Report, Stats};
+use serde_json::json;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, SystemTime};
+
+pub(super) struct OpenInput {
+    pub(super) index: usize,
+    name: String,
+    modified: Option<SystemTime>,
+    cases: Vec<Box<dyn Position>>,
+    /// Each case's text and answer, if `--output-dir` or `--expect` needs them.
+    results: Vec<OnceLock<(String, Option<String>)>>,
+    unfinished: AtomicUsize,
+}
+
+impl OpenInput {
+    pub(super) fn is_finished(&self) -> bool {
+        self.unfinished.load(SeqCst) == 0
+    }
+}
+
+pub(super) struct Worker<'a> {
+    pub(super) batch: &'a Batch<'a>,
+    pub(super) job: &'a dyn Job,
+    pub(super) printer: &'a Printer,
+    pub(super) queue: &'a Queue<OpenInput>,
+    pub(super) crowd: &'a Crowd,
+}
+
+/// The record of a case that has no result.
+pub(super) fn blank_record(batch: &Batch<'_>, job: &dyn Job, input: &Path, case: usize) -> Fields {
+    let mut record = records::fields(
+        json!({ "input": input.to_string_lossy(), "case": case, "problem": batch.setup.host.name }),
+    );
+    record.extend(job.blank());
+    record.extend(records::fields(json!({ "reason": null, "nodes": 0, "seconds": 0.0 })));
+    record
+}
+
+impl Worker<'_> {
+    /// Works until the queue is empty. The `only` worker has every thread for each search.
+    /// Returns the input that it was on, if that has cases left.
+    pub(super) fn work(&self, link: &mut Link, only: bool) -> Option<Arc<OpenInput>> {
+        let (mut next, mut last) = (None, None);
+        while next.is_some() || !interrupt::cancel().is_cancelled() {
+            if next.is_none() && self.printer.is_backed_up() && self.crowd.present() > 0 {
+                std::thread::sleep(Duration::from_millis(5));
+                continue;
+            }
+            match next.take().or_else(|| self.queue.next()) {
+                Some(Task::Open(index)) => next = self.open(index),
+                Some(Task::Run(input, cases)) => {
+                    let (mut seat, mut request) =
+                        (self.crowd.join(), link.attach(self.job.request()));
+                    for case in cases {
+                        self.run(&input, case, &mut request, &mut seat, only);
+                        if interrupt::cancel().is_cancelled() {
+                            break;
+                        }
+                    }
+                    last = Some(input).filter(|input| !input.is_finished());
+                }
+                None => break,
+            }
+        }
+        last
+    }
+
+    /// Reads an input, and returns the cases that this worker takes itself.
+    fn open(&self, index: usize) -> Option<Task<OpenInput>> {
+        let (batch, entry) = (self.batch, &self.batch.entries[index]);
+        let folder = batch.args.output_dir.as_ref();
+        if folder.is_some_and(|folder| batch.args.resume && outputs::is_fresh(folder, entry)) {
+            self.queue.opened(None);
+            self.printer.add(
+                (index, 0),
+                Piece { kind: Some(Kind::Skipped), ends_input: true, ..Piece::default() },
+            );
+            return None;
+        }
+        let (name, modified) =
+            (source::name(&entry.path), folder.and_then(|_| outputs::modified(&entry.path)));
+        let (mut seat, load) = (self.crowd.join(), || source::load(&entry.path, batch.setup));
+        let loaded = match load() {
+            Err(Failure::Memory(_)) if seat.has_had_company() => seat.alone(load),
+            loaded => loaded,
+        };
+        drop(seat);
+        let stdout = if self.prints_text() { self.banner(&name) } else { String::new() };
+        let input = match loaded {
+            Ok(input) => input,
+            Err(failure) => {
+                self.queue.opened(None);
+                let piece = self.failed(&entry.path, 1, &failure);
+                self.printer.add(
+                    (index, 0),
+                    Piece { stdout: stdout + &piece.stdout, ends_input: true, ..piece },
+                );
+                return None;
+            }
+        };
+        let stderr = input.note.map_or(String::new(), |note| format!("note: {name}: {note}\n"));
+        let cases: Vec<_> = input.cases.into_iter().map(|(case, _)| case).collect();
+        let (count, kept) =
+            (cases.len(), if folder.is_some() || batch.expects { cases.len() } else { 0 });
+        let results = std::iter::repeat_with(OnceLock::new).take(kept).collect();
+        let input = Arc::new(OpenInput {
+            index,
+            name,
+            modified,
+            cases,
+            results,
+            unfinished: AtomicUsize::new(count),
+        });
+        let own = if batch.setup.host.shares_tables { count } else { 1 };
+        self.queue.opened(Some((Arc::clone(&input), own..count)));
+        self.printer.add((index, 0), Piece { stdout, stderr, ..Piece::default() });
+        Some(Task::Run(input, 0..own))
+    }
+
+    fn prints_text(&self) -> bool {
+        self.batch.args.format == Format::Judge && self.batch.args.output_dir.is_none()
+    }
+
+    fn banner(&self, name: &str) -> String {
+        if self.batch.is_plural && self.job.table_heading().is_none() {
+            format!("==> {name} <==\n")
+        } else {
+            String::new()
+        }
+    }
+
+    fn record(&self, input: &Path, case: usize, fields: Fields) -> String {
+        match self.batch.args.format {
+            Format::Judge => String::new(),
+            format => {
+                let mut record = blank_record(self.batch, self.job, input, case);
+                record.extend(fields);
+                records::record(format, record)
+            }
+        }
+    }
+
+    fn failed(&self, input: &Path, case: usize, failure: &Failure) -> Piece {
+        let (case, reason) = match failure {
+            Failure::Input(_, error) => (error.case().unwrap_or(case), error.to_string()),
+            other => (case, other.to_string()),
+        };
+        let (kind, status) = if matches!(failure, Failure::Memory(_)) {
+            (Kind::Unknown, "unknown")
+        } else {
+            (Kind::Error, "error")
+        };
+        let mut stdout = self.record(
+            input,
+            case,
+            records::fields(json!({ "status": status, "reason": reason })),
+        );
+        if matches!(kind, Kind::Unknown) && self.prints_text() {
+            stdout = "UNKNOWN\n".to_owned();
+        }
+        Piece { stdout, stderr: console::render(failure), kind: Some(kind), ends_input: false }
+    }
+
+    /// Runs the job on a case, and again with all of the memory if others may have been in its way.
+    fn attempt(
+        &self,
+        place: &Place,
+        case: &dyn Position,
+        request: &mut Request<'_>,
+        seat: &mut Seat<'_>,
+        only: bool,
+    ) -> Result<Report<Done>> {
+        let jobs = self.batch.setup.allowance.jobs;
+        let inherited = !request.tables.is_empty();
+        let mut attempt = |rivals: usize| {
+            request.limits = request.limits.clone().threads(jobs / rivals.max(1));
+            let report = guarded(&place.name, || self.job.run(place, case, request));
+            let reason =
+                report.as_ref().map(|report| report.outcome().err().map(|stop| stop.reason()));
+            let starved = matches!(reason, Ok(Some(Reason::Memory)));
+            if starved || report.is_err() {
+                request.tables = Tables::default();
+            }
+            (report, starved)
+        };
+        match attempt(if only { 1 } else { self.crowd.present() + self.queue.backlog() }) {
+            (_, true) if !only && (inherited || seat.has_had_company()) => {
+                seat.alone(|| attempt(1).0)
+            }
+            (report, _) => report,
+        }
+    }
+
+    fn run(
+        &self,
+        input: &OpenInput,
+        case: usize,
+        request: &mut Request<'_>,
+        seat: &mut Seat<'_>,
+        only: bool,
+    ) {
+        let (path, number) = (&self.batch.entries[input.index].path, case + 1);
+        let name = if input.cases.len() > 1 {
+            format!("{}, case {number}", input.name)
+        } else {
+            input.name.clone()
+        };
+        let place = Place { order: (input.index, case), name };
+        let (mut piece, text, answer) =
+            match self.attempt(&place, &*input.cases[case], request, seat, only) {
+                Ok(report) => self.reported(path, &place, report),
+                Err(failure) => {
+                    (self.failed(path, number, &failure), self.job.unknown(&place), None)
+                }
+            };
+        if self.prints_text() {
+            piece.stdout = format!("{text}\n");
+        }
+        if let Some(result) = input.results.get(case) {
+            result.get_or_init(|| (text, answer));
+        }
+        self.printer.add((input.index, number), piece);
+        if input.unfinished.fetch_sub(1, SeqCst) == 1 {
+            self.close(input);
+        }
+    }
+
+    /// The piece for a report, with the case's text and any answer.
+    fn reported(
+        &self,
+        path: &Path,
+        place: &Place,
+        report: Report<Done>,
+    ) -> (Piece, String, Option<String>) {
+        let stats = report.stats();
+        let (kind, mut fields, note, text, answer) = match report.into_outcome() {
+            Ok(Done { answer, text, mut fields, note }) => {
+                fields.insert("status".into(), "answered".into());
+                (
+                    Kind::Answered,
+                    fields,
+                    note.map(|note| format!("note: {}: {note}\n", place.name)),
+                    text,
+                    Some(answer),
+                )
+            }
+            Err(stop) => {
+                let fields =
+                    records::fields(json!({ "status": "unknown", "reason": stop.to_string() }));
+                (
+                    Kind::Unknown,
+                    fields,
+                    Some(format!("unknown: {}: {stop}\n", place.name)),
+                    self.job.unknown(place),
+                    None,
+                )
+            }
+        };
+        fields.extend(records::fields(
+            json!({ "nodes": stats.nodes(), "seconds": stats.time().as_micros() as f64 / 1e6 }),
+        ));
+        let stderr = note
+            .into_iter()
+            .chain(self.batch.args.stats.then(|| describe(&place.name, stats)))
+            .collect();
+        (
+            Piece {
+                stdout: self.record(path, place.order.1 + 1, fields),
+                stderr,
+                kind: Some(kind),
+                ends_input: false,
+            },
+            text,
+            answer,
+        )
+    }
+
+    /// Writes and judges an input whose cases have all run, or that was interrupted.
+    pub(super) fn close(&self, input: &OpenInput) {
+        let (batch, entry) = (self.batch, &self.batch.entries[input.index]);
+        let results = || input.results.iter().filter_map(OnceLock::get);
+        let finished = input.is_finished();
+        let (mut piece, mut failure) = (Piece { ends_input: finished, ..Piece::default() }, None);
+        if let Some(folder) = &batch.args.output_dir {
+            let heading = self.job.table_heading().unwrap_or_default();
+            let text = results().fold(heading, |text, (line, _)| text + line + "\n");
+            let complete = finished && results().all(|(_, answer)| answer.is_some());
+            failure = complete
+                .then(|| outputs::write(folder, entry, input.modified, &text).err())
+                .flatten();
+            // What cannot go into a file is printed, so that no finished case is lost.
+            if batch.args.format == Format::Judge && (!complete || failure.is_some()) {
+                piece.stdout = self.banner(&input.name) + &text;
+            }
+        }
+        if batch.expects && finished {
+            let cases: Vec<&dyn Position> = input.cases.iter().map(Box::as_ref).collect();
+            let answers: Vec<Option<&str>> =
+                results().map(|(_, answer)| answer.as_deref()).collect();
+            match expect::difference(batch.setup, &entry.path, &cases, &answers) {
+                Ok(Some(difference)) => {
+                    (piece.kind, piece.stderr) = (Some(Kind::Differs), difference + "\n")
+                }
+                Ok(None) => {}
+                Err(unreadable) => failure = failure.or(Some(unreadable)),
+            }
+        }
+        if let Some(failure) = failure {
+            piece.kind = Some(Kind::Error);
+            piece.stderr += &console::render(&failure);
+        }
+        self.printer.add((input.index, input.cases.len() + 1), piece);
+    }
+}
+
+fn describe(name: &str, stats: Stats) -> String {
+    let (states, memory) =
+        (console::counted(stats.nodes(), "state"), bytesize::ByteSize(stats.memory()));
+    format!("stats: {name}: {states} searched, time {:.3?}, memory {memory}\n", stats.time())
+}

@@ -1,0 +1,65 @@
+//! `list`, `describe` and `completions`: what this program can do.
+
+use crate::args::{Args, Format, program_name};
+use crate::status::{Result, Status};
+use crate::{console, records};
+use clap::CommandFactory;
+use clap::builder::PossibleValuesParser;
+use gamesearch::host::Host;
+use serde_json::json;
+
+fn summary(host: &Host) -> &str {
+    host.about.lines().next().unwrap_or_default()
+}
+
+fn solvers(host: &Host) -> Vec<&str> {
+    host.solvers.iter().map(|solver| solver.name).collect()
+}
+
+pub(super) fn list(hosts: &[Host], format: Format) -> Result<Status> {
+    let width = hosts.iter().map(|host| host.name.len()).max().unwrap_or(0);
+    let line = |host: &Host| {
+        format!("{:width$}  {}", host.name, summary(host)).trim_end().to_owned() + "\n"
+    };
+    let record = |host: &Host| {
+        records::fields(
+            json!({ "problem": host.name, "summary": summary(host), "solvers": solvers(host) }),
+        )
+    };
+    console::print(&match format {
+        Format::Judge => hosts.iter().map(line).collect(),
+        _ => records::table(format, hosts.iter().map(record).collect()),
+    });
+    Ok(Status::Done)
+}
+
+pub(super) fn describe(host: &Host, format: Format) -> Result<Status> {
+    let mut solvers = solvers(host);
+    if format != Format::Judge {
+        let record = json!({ "problem": host.name, "about": host.about, "solvers": solvers, "sample": host.sample });
+        console::print(&records::table(format, vec![records::fields(record)]));
+        return Ok(Status::Done);
+    }
+    let default = format!("{} (default)", solvers[0]);
+    solvers[0] = &default;
+    console::say(format_args!(
+        "{}: {}\n\nSolvers: {}",
+        host.name,
+        host.about.trim_end(),
+        solvers.join(", ")
+    ));
+    console::say(format_args!("Largest input: {}", bytesize::ByteSize(host.most_bytes)));
+    if !host.sample.is_empty() {
+        console::say(format_args!("\nSample input:\n{}", host.sample.trim_end_matches('\n')));
+    }
+    Ok(Status::Done)
+}
+
+pub(super) fn completions(hosts: &[Host], shell: clap_complete::Shell) -> Result<Status> {
+    let names = PossibleValuesParser::new(hosts.iter().map(|host| host.name));
+    let mut command = Args::command().mut_arg("problem", |flag| flag.value_parser(names));
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, program_name(), &mut script);
+    console::print(&String::from_utf8_lossy(&script));
+    Ok(Status::Done)
+}

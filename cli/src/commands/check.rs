@@ -1,0 +1,77 @@
+//! `check`: judges someone's output, as a testlib checker or a Kattis output validator.
+
+use crate::args::{self, Protocol};
+use crate::setup::Setup;
+use crate::source::{self, MOST_TEXT_BYTES};
+use crate::status::{Failure, Result, Status, guarded};
+use crate::{console, files};
+use gamesearch::Stop;
+use gamesearch::host::{Detail, Host, Judgement, Position, Request, judge};
+use std::path::{Path, PathBuf};
+
+pub(super) fn run(host: &Host, args: &args::Check) -> Result<Status> {
+    let setup =
+        Setup { allowance: (&args.limits).into(), ..Setup::new(host, &args::Search::default())? };
+    let (second, third) = (args.second.as_path(), args.third.as_deref());
+    let (output, answer, report) = match args.protocol {
+        Protocol::Testlib => (second, third, args.rest.first().map(PathBuf::from)),
+        Protocol::Kattis => {
+            (Path::new("-"), Some(second), third.map(|folder| folder.join("judgemessage.txt")))
+        }
+    };
+    if let Some(flag) = args.rest.first().filter(|word| {
+        args.protocol == Protocol::Testlib && word.as_encoded_bytes().starts_with(b"-")
+    }) {
+        return Err(Failure::new(format!(
+            "expected a file for the report, found `{}`",
+            flag.display()
+        )));
+    }
+    files::refuse_overwriting(&report, [args.input.as_path(), output].into_iter().chain(answer))?;
+
+    let (testlib, kattis, message) = if output.exists() || source::is_stdin(output) {
+        match judge_files(&setup, &args.input, output, answer) {
+            Ok(Judgement::Accepted) => (0, 42, "ok".to_owned()),
+            Ok(Judgement::Wrong(why)) => (1, 43, format!("wrong answer: {why}")),
+            Ok(Judgement::JuryFailed(why)) => (3, 3, format!("FAIL: {why}")),
+            Err(failure) => (3, 3, format!("FAIL: {failure}")),
+        }
+    } else {
+        (2, 43, format!("wrong output format: there is no file {}", source::name(output)))
+    };
+    console::end_progress();
+    console::note(&message);
+    report.map_or(Ok(()), |report| files::write_whole(&report, &(message + "\n")))?;
+    Ok(Status::Protocol(if args.protocol == Protocol::Testlib { testlib } else { kattis }))
+}
+
+fn judge_files(
+    setup: &Setup,
+    input: &Path,
+    output: &Path,
+    answer: Option<&Path>,
+) -> Result<Judgement> {
+    let read = |path: &Path| source::read_text(path, MOST_TEXT_BYTES, &setup.allowance.memory);
+    let (name, input) = (source::name(input), source::load(input, setup)?);
+    let cases: Vec<&dyn Position> = input.cases.iter().map(|(case, _)| &**case).collect();
+    let answer = match answer.map(read).transpose()?.filter(|answer| !answer.trim().is_empty()) {
+        Some(answer) => answer,
+        None => {
+            let solved =
+                guarded(&name, || reference(&cases, &mut setup.exact_request(Detail::Value)))?;
+            solved.map_err(|stop| Failure::new(format!("the answer is unknown: {stop}")))?
+        }
+    };
+    match read(output) {
+        Ok(output) => guarded(&name, || judge(&cases, &output, &answer)),
+        Err(junk) => Ok(Judgement::Wrong(junk.to_string())),
+    }
+}
+
+/// The judge's output for `cases`.
+pub(super) fn reference(
+    cases: &[&dyn Position],
+    request: &mut Request<'_>,
+) -> Result<String, Stop> {
+    cases.iter().map(|case| Ok(case.solve(request).into_outcome()?.text + "\n")).collect()
+}

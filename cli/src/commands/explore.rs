@@ -1,0 +1,143 @@
+//! `explore`: raw measures of each level, and `--dot`.
+
+use crate::batch::{Batch, Done, Job, Place};
+use crate::pictures::{best_line, dot};
+use crate::records::{self, Fields};
+use crate::setup::Setup;
+use crate::status::{Failure, Result, Status};
+use crate::{args, files, source};
+use gamesearch::host::{Detail, Host, Measures, Position, Request, Surveyed};
+use gamesearch::{Census, Reason, Report, Stop};
+use serde_json::json;
+use std::path::Path;
+
+/// Graphviz takes minutes over larger graphs, and nobody can read them.
+const MOST_DRAWN_STATES: u64 = 500;
+
+pub(super) fn run(host: &Host, args: &args::Explore) -> Result<Status> {
+    let setup = Setup::new(host, &args.search)?;
+    let batch = Batch::new(&setup, &args.batch, false, args.dot.as_deref())?;
+    if let Some(file) = &args.dot {
+        let [entry] = batch.entries() else {
+            return Err(Failure::new("--dot draws one input: name a single file"));
+        };
+        if let Err(stop) = draw(&setup, &entry.path, args.case, file)? {
+            crate::console::note(format_args!("unknown: {stop}"));
+            return Ok(Status::Stopped);
+        }
+    }
+    batch.run(&Exploring { setup: &setup, measures: args.measures, shows_layers: !batch.is_plural })
+}
+
+fn draw(setup: &Setup, input: &Path, case: Option<usize>, file: &Path) -> Result<Result<(), Stop>> {
+    let case = source::pick_case(&source::name(input), source::load(input, setup)?, case)?;
+    let request = &mut setup.exact_request(Detail::Moves);
+    let small = request.limits.clone().nodes(MOST_DRAWN_STATES);
+    let drawing = match case.survey(&small, None).into_outcome() {
+        Err(stop) if stop.reason() == Reason::Nodes => {
+            let message = format!(
+                "the graph is too large to draw: it has more than {MOST_DRAWN_STATES} states"
+            );
+            return Err(Failure::new(message + ". Without --dot they can be counted"));
+        }
+        fits => fits.and_then(|_| case.solve(request).into_outcome()).and_then(|mut solution| {
+            solution.moves =
+                best_line(&*case, &solution, request).into_iter().map(|(name, _)| name).collect();
+            case.survey(&small, Some(&solution)).into_outcome()
+        }),
+    };
+    match drawing {
+        Ok(Surveyed { drawing, .. }) => drawing
+            .map_or(Ok(()), |drawing| {
+                files::write_whole(file, &dot::render(&source::name(input), &drawing))
+            })
+            .map(Ok),
+        Err(stop) => Ok(Err(stop)),
+    }
+}
+
+struct Exploring<'a> {
+    setup: &'a Setup,
+    measures: bool,
+    shows_layers: bool,
+}
+
+impl Exploring<'_> {
+    /// The fields that are numbers, and so the columns of the table.
+    fn columns(&self) -> &'static [&'static str] {
+        match (self.measures, self.setup.host.two_players) {
+            (false, _) => &["states", "depth"],
+            (true, false) => &["states", "depth", "shortest", "solutions", "dead_ends"],
+            (true, true) => &["states", "depth", "won", "lost", "drawn"],
+        }
+    }
+
+    fn row(&self, cell: impl Fn(&str) -> String, name: &str) -> String {
+        self.columns().iter().map(|column| format!("{:>10}  ", cell(column))).collect::<String>()
+            + name
+    }
+
+    fn done(&self, place: &Place, census: &Census, more: Fields) -> Done {
+        let mut fields = records::fields(
+            json!({ "states": census.states(), "depth": census.depth(), "layers": census.layers() }),
+        );
+        fields.extend(more);
+        let cell = |column: &str| {
+            Some(records::plain(&fields[column]))
+                .filter(|text| !text.is_empty())
+                .unwrap_or("-".into())
+        };
+        let mut text = self.row(cell, &place.name);
+        if self.measures {
+            text += &format!("\n{:>10}  best first moves: {}", "", cell("best_moves"));
+        }
+        if self.shows_layers {
+            text += &format!("\n{:>10}  states at each depth: {}", "", cell("layers"));
+        }
+        Done { answer: String::new(), text, fields, note: None }
+    }
+}
+
+impl Job for Exploring<'_> {
+    fn name(&self) -> &'static str {
+        "explore"
+    }
+
+    fn blank(&self) -> Fields {
+        let lists = ["best_moves", "layers"].into_iter().skip(usize::from(!self.measures));
+        ["status"]
+            .iter()
+            .chain(self.columns())
+            .copied()
+            .chain(lists)
+            .map(|name| (name.to_owned(), json!(null)))
+            .collect()
+    }
+
+    fn request(&self) -> Request<'static> {
+        self.setup.request(Detail::Value)
+    }
+
+    fn run(&self, place: &Place, case: &dyn Position, request: &mut Request<'_>) -> Report<Done> {
+        if !self.measures {
+            return case.count(request).map(|census| self.done(place, &census, Fields::new()));
+        }
+        case.survey(&request.limits, None).map(|Surveyed { census, measures, best_moves, .. }| {
+            let mut fields = records::fields(match measures {
+                // The count is text, since it can outgrow the numbers of any JSON reader.
+                Measures::Puzzle { shortest, solutions, dead_ends } => json!({ "shortest": shortest, "solutions": solutions, "dead_ends": dead_ends }),
+                Measures::Game { won, lost, drawn } => json!({ "won": won, "lost": lost, "drawn": drawn }),
+            });
+            fields.insert("best_moves".into(), best_moves.into());
+            self.done(place, &census, fields)
+        })
+    }
+
+    fn table_heading(&self) -> Option<String> {
+        Some(self.row(|column| column.replace('_', " "), "input\n"))
+    }
+
+    fn unknown(&self, place: &Place) -> String {
+        self.row(|column| if column == "states" { "UNKNOWN" } else { "-" }.to_owned(), &place.name)
+    }
+}

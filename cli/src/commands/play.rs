@@ -1,0 +1,203 @@
+//! `play`: a game at the terminal, or from a pipe.
+
+use super::replay::verdict;
+use crate::console::{self, counted, printable, say};
+use crate::pictures::best_move;
+use crate::setup::Setup;
+use crate::status::{Failure, Result, Status};
+use crate::{args, interrupt, source};
+use gamesearch::Stop;
+use gamesearch::host::{Detail, Host, Position, Request, Solution, Standing};
+use gamesearch::plugin::Value;
+use std::cmp::Ordering;
+use std::io::{self, BufRead, IsTerminal, Read};
+
+const MOST_LISTED: usize = 60;
+const LONGEST_LINE: u64 = 4096;
+const HELP: &str = "Type a move or its number, or hint, undo or quit.";
+
+pub(super) fn run(host: &Host, args: &args::Play) -> Result<Status> {
+    let setup = Setup::new(host, &args.search)?;
+    let (name, input) = match &args.input {
+        Some(path) if source::is_stdin(path) => {
+            return Err(Failure::new("your moves come from stdin, so the input must be a file"));
+        }
+        Some(path) => (source::name(path), source::load(path, &setup)?),
+        None if host.sample.is_empty() => {
+            return Err(Failure::new(format!(
+                "name a file with --input: {} has no `SAMPLE`",
+                host.name
+            )));
+        }
+        None => ("the sample".to_owned(), source::parse("the sample", host.sample, &setup)?),
+    };
+    let start =
+        source::pick_start(&*source::pick_case(&name, input, args.pick.case)?, args.pick.start)?;
+    let machine_is_first = host.two_players.then_some(args.second);
+    say(HELP);
+    let mut game = Game {
+        history: vec![start],
+        request: setup.exact_request(Detail::Moves),
+        machine_is_first,
+    };
+    game.play().or_else(|stop| {
+        console::note(format_args!("unknown: the machine cannot find a perfect move: {stop}"));
+        Ok(Status::Stopped)
+    })
+}
+
+struct Game {
+    history: Vec<Box<dyn Position>>,
+    request: Request<'static>,
+    /// `None` for a puzzle.
+    machine_is_first: Option<bool>,
+}
+
+impl Game {
+    fn now(&self) -> &dyn Position {
+        &*self.history[self.history.len() - 1]
+    }
+
+    fn is_machines_turn(&self, position: &dyn Position) -> bool {
+        self.machine_is_first == Some(position.first_player_to_move())
+    }
+
+    /// Solves the position after this many moves.
+    fn solve(&mut self, moves: usize) -> Result<Solution, Stop> {
+        let outcome = self.history[moves].solve(&mut self.request).into_outcome();
+        console::end_progress();
+        outcome
+    }
+
+    fn play(&mut self) -> Result<Status, Stop> {
+        while !interrupt::cancel().is_cancelled() {
+            let played = self.history.len() - 1;
+            say(format_args!("\n{}\n", self.now().draw()));
+            match self.now().standing() {
+                Standing::Open if self.is_machines_turn(self.now()) => {
+                    let solution = self.solve(played)?;
+                    let (name, next) =
+                        best_move(self.now(), &solution).ok_or(gamesearch::Reason::TooManyMoves)?;
+                    say(format_args!("The machine plays: {name}"));
+                    self.history.push(next);
+                    continue;
+                }
+                Standing::Open => self.show_choices(),
+                Standing::Failed => say("You have lost. Type undo or quit."),
+                Standing::Solved => {
+                    let best = self.solve(0);
+                    say(verdict(self.now(), played, Some(&best)));
+                    break;
+                }
+                Standing::Over(score) => {
+                    let score = if self.machine_is_first == Some(true) { -score } else { score };
+                    say(match score.cmp(&0) {
+                        Ordering::Greater => "You win.",
+                        Ordering::Less => "The machine wins.",
+                        Ordering::Equal => "The game is a draw.",
+                    });
+                    break;
+                }
+            }
+            if !self.obey() {
+                break;
+            }
+        }
+        Ok(Status::Done)
+    }
+
+    fn show_choices(&mut self) {
+        let is_puzzle = self.machine_is_first.is_none();
+        match is_puzzle.then(|| self.solve(self.history.len() - 1)) {
+            Some(Ok(Solution { value: Value::Unsolvable, .. })) if self.history.len() == 1 => {
+                say("This puzzle cannot be solved.")
+            }
+            Some(Ok(Solution { value: Value::Unsolvable, .. })) => {
+                say("The puzzle can no longer be solved. Type undo to go back.")
+            }
+            Some(Err(stop)) => {
+                say(format_args!("Whether the puzzle can still be solved is unknown: {stop}."))
+            }
+            _ => {}
+        }
+        let Some(moves) = self.now().moves() else {
+            return say("There are too many moves to list; hint shows one.");
+        };
+        (1..)
+            .zip(moves.iter().take(MOST_LISTED))
+            .for_each(|(number, name)| say(format_args!("{number:>3}. {name}")));
+        if moves.len() > MOST_LISTED {
+            say(format_args!("     and {} more, which you can type", moves.len() - MOST_LISTED));
+        }
+    }
+
+    /// Reads commands until one changes the position. False if the player leaves.
+    fn obey(&mut self) -> bool {
+        while let Some(line) = prompt() {
+            let numbered =
+                || self.now().moves()?.into_iter().nth(line.parse::<usize>().ok()?.checked_sub(1)?);
+            match line.to_lowercase().as_str() {
+                "" => {}
+                "quit" | "exit" => break,
+                "help" | "?" => say(HELP),
+                "hint" => self.hint(),
+                "undo" => match self
+                    .history
+                    .iter()
+                    .rev()
+                    .skip(1)
+                    .position(|earlier| !self.is_machines_turn(&**earlier))
+                {
+                    Some(back) => {
+                        self.history.truncate(self.history.len() - 1 - back);
+                        return true;
+                    }
+                    None => say("There is nothing to undo."),
+                },
+                _ => match self.now().play(numbered().as_deref().unwrap_or(&line)) {
+                    Some((name, next)) => {
+                        say(format_args!("You play: {name}"));
+                        self.history.push(next);
+                        return true;
+                    }
+                    None => say(format_args!("`{}` is not a legal move. {HELP}", printable(&line))),
+                },
+            }
+        }
+        false
+    }
+
+    fn hint(&mut self) {
+        let solution = match self.solve(self.history.len() - 1) {
+            Ok(solution) => solution,
+            Err(stop) => return say(format_args!("No hint: {stop}.")),
+        };
+        let name = best_move(self.now(), &solution).map_or(String::new(), |(name, _)| name);
+        say(match (solution.value, solution.value.result()) {
+            (Value::Unsolvable, _) => "No move helps: there is no solution from here.".to_owned(),
+            (Value::Solved(_), _) => {
+                format!("Hint: {name} ({} to go)", counted(solution.moves.len(), "move"))
+            }
+            (_, Ordering::Greater) => format!("Hint: {name} (it wins)"),
+            (_, Ordering::Equal) => format!("Hint: {name} (it holds the draw)"),
+            (_, Ordering::Less) => format!("Hint: {name} (but every move loses)"),
+        });
+    }
+}
+
+/// The player's next line, or `None` at the end of stdin.
+fn prompt() -> Option<String> {
+    if io::stdin().is_terminal() {
+        console::print("> ");
+    }
+    let mut line = Vec::new();
+    io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line).ok()?;
+    if line.is_empty()
+        || gamesearch::host::looks_binary(&line)
+        || interrupt::cancel().is_cancelled()
+    {
+        return None;
+    }
+    let text = gamesearch::host::decode(line, &Default::default());
+    Some(text.map_or("help".to_owned(), |text| text.trim().to_owned()))
+}

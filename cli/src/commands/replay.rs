@@ -1,0 +1,156 @@
+//! `replay`: plays the moves in a file, and judges where they lead.
+
+use crate::args::{self, Format};
+use crate::console::{self, counted, printable};
+use crate::records;
+use crate::setup::Setup;
+use crate::source::{self, MOST_TEXT_BYTES};
+use crate::status::{Failure, Result, Status};
+use gamesearch::host::{Detail, Host, Position, Request, Solution, Standing};
+use gamesearch::plugin::Value;
+use gamesearch::{Limits, Stop};
+use serde_json::json;
+use std::cell::LazyCell;
+use std::cmp::Ordering;
+use std::time::Duration;
+
+const MOST_LISTED: usize = 60;
+/// A first line that is no move may be the answer. Finding out must not hold up the error for long.
+const ANSWER_TIME: Duration = Duration::from_secs(3);
+
+pub(super) fn run(host: &Host, args: &args::Replay) -> Result<Status> {
+    if source::is_stdin(&args.input) && source::is_stdin(&args.moves_file) {
+        return Err(Failure::new(
+            "the input and the moves cannot both come from stdin: name a file with --input",
+        ));
+    }
+    let setup = Setup::new(host, &args.search)?;
+    let case = source::pick_case(
+        &source::name(&args.input),
+        source::load(&args.input, &setup)?,
+        args.pick.case,
+    )?;
+    let moves = source::read_text(&args.moves_file, MOST_TEXT_BYTES, &setup.allowance.memory)?;
+    let show = |text: String| {
+        if args.format == Format::Judge {
+            console::say(text)
+        }
+    };
+    let solve = |limits: Limits| {
+        case.solve(&mut Request { limits, ..setup.exact_request(Detail::Value) }).into_outcome()
+    };
+    // The output of `--moves` can be replayed as it is: the answer above the moves is passed over.
+    let answer = LazyCell::new(|| solve(setup.allowance.limits.clone().time(ANSWER_TIME)));
+    let is_answer = |line: &str| {
+        answer.as_ref().is_ok_and(|solution| solution.text.lines().any(|own| own == line))
+    };
+
+    let (mut position, mut played, mut illegal) =
+        (source::pick_start(&*case, args.pick.start)?, Vec::new(), None);
+    show(format!("Start\n{}\n", position.draw()));
+    for (number, line) in
+        (1..).zip(moves.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
+    {
+        match position.play(line) {
+            Some((name, next)) => {
+                show(format!("{}. {name}\n{}\n", played.len() + 1, next.draw()));
+                played.push(name);
+                position = next;
+            }
+            None if played.is_empty() && is_answer(line) => {}
+            None => {
+                let place = format!("{}, line {number}", source::name(&args.moves_file));
+                illegal = Some(format!(
+                    "{place}: `{}` is not a legal move. {}",
+                    printable(line),
+                    legal_moves(&*position)
+                ));
+                break;
+            }
+        }
+    }
+
+    let standing = position.standing();
+    let best = (illegal.is_none() && standing == Standing::Solved)
+        .then(|| solve(setup.allowance.limits.clone()));
+    let best = best.as_ref();
+    let shortest = best
+        .and_then(|best| best.as_ref().ok())
+        .map(|best| best.value == Value::Solved(position.spent()));
+    console::end_progress();
+    match &illegal {
+        Some(illegal) => console::report(&Failure::new(illegal)),
+        None => show(verdict(&*position, played.len(), best)),
+    }
+    if args.format != Format::Judge {
+        let end = match standing {
+            Standing::Open => "open",
+            Standing::Solved | Standing::Over(1..) => "win",
+            Standing::Failed | Standing::Over(..0) => "loss",
+            Standing::Over(0) => "draw",
+        };
+        let record = json!({ "legal": illegal.is_none(), "end": end, "shortest": shortest, "moves": played, "reason": illegal });
+        console::print(&records::table(args.format, vec![records::fields(record)]));
+    }
+    Ok(match best {
+        _ if illegal.is_some() || (!host.two_players && standing != Standing::Solved) => {
+            Status::Differs
+        }
+        Some(Err(_)) => Status::Stopped,
+        _ => Status::Done,
+    })
+}
+
+fn legal_moves(position: &dyn Position) -> String {
+    match position.moves() {
+        None => "There are too many legal moves to list".to_owned(),
+        Some(moves) if moves.is_empty() => {
+            "The game is over, and there are no legal moves".to_owned()
+        }
+        Some(moves) if moves.len() > MOST_LISTED => {
+            format!(
+                "The legal moves are: {}; and {} more",
+                moves[..MOST_LISTED].join("; "),
+                moves.len() - MOST_LISTED
+            )
+        }
+        Some(moves) => format!("The legal moves are: {}", moves.join("; ")),
+    }
+}
+
+/// Where `played` moves have led. For a solved puzzle, `best` is the solver's answer.
+pub(super) fn verdict(
+    position: &dyn Position,
+    played: usize,
+    best: Option<&Result<Solution, Stop>>,
+) -> String {
+    let (moves, cost) = (counted(played, "move"), position.spent());
+    match position.standing() {
+        Standing::Open => format!("Not a win: after {moves} the game is not over."),
+        Standing::Failed => format!("Not a win: after {moves} the game is lost."),
+        Standing::Over(score) => match score.cmp(&0) {
+            Ordering::Greater => {
+                format!("The first player wins after {moves}, with the score {score}.")
+            }
+            Ordering::Less => {
+                format!("The second player wins after {moves}, with the score {}.", -score)
+            }
+            Ordering::Equal => format!("The game is a draw after {moves}."),
+        },
+        Standing::Solved => {
+            let (price, least) = if cost == played as u64 {
+                (String::new(), "shortest")
+            } else {
+                (format!(", costing {cost}"), "cheapest")
+            };
+            let judgement = match best.map(|best| best.as_ref().map(|best| best.value)) {
+                Some(Ok(Value::Solved(best))) if best < cost => {
+                    format!("That is not the {least}: the best is {best}.")
+                }
+                Some(Err(stop)) => format!("Whether that is the {least} is unknown: {stop}."),
+                _ => format!("That is the {least}."),
+            };
+            format!("A win in {moves}{price}. {judgement}")
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! `stress`: hunts for an input on which a program, or one of the problem's solvers, is wrong.
+
+mod program;
+mod shrink;
+mod trial;
+
+use super::generate;
+use crate::console::{self, counted, printable, say, shown};
+use crate::setup::Setup;
+use crate::status::{Result, Status};
+use crate::{args, files, interrupt, source};
+use gamesearch::host::Host;
+use rayon::prelude::*;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use trial::{Fault, Outcome, Trial};
+
+const MOST_SHOWN_LINES: usize = 40;
+
+pub(super) fn run(host: &Host, args: &args::Stress) -> Result<Status> {
+    let setup = Setup::new(host, &args.search)?;
+    let given = args.input.as_ref().map(|path| {
+        source::load(path, &setup)?;
+        source::with_input_text(path, &setup, |text| Ok(text.to_owned()))
+    });
+    let given = given.transpose()?;
+    let (seed, count) =
+        if given.is_some() { (0, 1) } else { (generate::seed_or_random(args.seed), args.count) };
+    let trial = Trial::new(&setup, args);
+    let (next, first_fault) = (AtomicU64::new(0), AtomicU64::new(count));
+    let [passed, skipped, unopposed] = [(); 3].map(|()| AtomicU64::new(0));
+    let attempt = |index: u64| -> Result<Option<(u64, String, Fault)>> {
+        let size = 1 + (index % u64::from(args.size)) as u32;
+        let text = given.clone().map_or_else(|| generate::input(host, seed, index, size), Ok)?;
+        match trial.run(&text)? {
+            Outcome::Passed => passed.fetch_add(1, SeqCst),
+            Outcome::Unsettled => skipped.fetch_add(1, SeqCst),
+            Outcome::Unopposed => unopposed.fetch_add(1, SeqCst),
+            Outcome::Failed(fault) => return Ok(Some((index, text, fault))),
+        };
+        console::step_progress();
+        Ok(None)
+    };
+
+    interrupt::wind_up_on_signal();
+    console::start_progress(count);
+    // Inputs start in order and all that started finish, so the first fault is the same every time.
+    let hunt = |_| {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, SeqCst));
+        let mut indices = indices.take_while(|&index| {
+            index < first_fault.load(SeqCst) && !interrupt::cancel().is_cancelled()
+        });
+        indices.find_map(|index| {
+            attempt(index).transpose().inspect(|_| _ = first_fault.fetch_min(index, SeqCst))
+        })
+    };
+    let faults: Result<Vec<_>> = setup
+        .pool()?
+        .install(|| (0..setup.allowance.jobs).into_par_iter().filter_map(hunt).collect());
+    console::end_progress();
+
+    let Some((index, text, fault)) = faults?.into_iter().min_by_key(|fault| fault.0) else {
+        let [passed, skipped, unopposed] = [passed, skipped, unopposed].map(AtomicU64::into_inner);
+        say(format_args!("{passed} passed, {} skipped", skipped + unopposed));
+        for (count, why) in [(skipped, "the reference"), (unopposed, "every other solver")]
+            .into_iter()
+            .filter(|skip| skip.0 > 0)
+        {
+            console::note(format_args!(
+                "note: a limit stopped {why} on {}",
+                counted(count, "input")
+            ));
+        }
+        return Ok(if skipped > 0 || (passed == 0 && unopposed > 0) {
+            Status::Stopped
+        } else {
+            Status::Done
+        });
+    };
+    if let Some(path) = &args.input {
+        show(&text, &fault, &format!("on {}", source::name(path)));
+        return Ok(Status::Differs);
+    }
+    let (text, fault) = shrink::shrink(&setup.host, text, fault, &trial);
+    show(&text, &fault, &format!("on case {} of seed {seed}", index + 1));
+    let path = save(args, host, seed, &text)?;
+    say(format_args!(
+        "The input is saved in {}. To repeat:\n  {}",
+        shown(&path),
+        repeat_command(&setup, args, path.clone())
+    ));
+    Ok(Status::Differs)
+}
+
+fn show(input: &str, fault: &Fault, place: &str) {
+    say(format_args!("{} {place}: {}\n", fault.kind, fault.why));
+    let sections = [
+        ("Input", input),
+        ("Expected", &fault.expected),
+        ("Got", &fault.output),
+        ("Its stderr", &fault.stderr),
+    ];
+    for (title, text) in
+        sections.into_iter().filter(|(title, text)| *title == "Got" || !text.is_empty())
+    {
+        say(format_args!("{title}:"));
+        text.lines()
+            .take(MOST_SHOWN_LINES)
+            .for_each(|line| say(printable(&line.chars().take(400).collect::<String>())));
+        say(if text.lines().nth(MOST_SHOWN_LINES).is_some() { "...\n" } else { "" });
+    }
+}
+
+/// Saves the input under a name that holds nothing else.
+fn save(args: &args::Stress, host: &Host, seed: u64, text: &str) -> Result<PathBuf> {
+    let mut path = args.output_dir.join(format!("stress-{}-{seed}.in", host.name));
+    let mut copy = 1;
+    while std::fs::read(&path).is_ok_and(|old| old != text.as_bytes()) {
+        copy += 1;
+        path.set_file_name(format!("stress-{}-{seed}-{copy}.in", host.name));
+    }
+    files::write_whole(&path, text).map(|()| path)
+}
+
+fn repeat_command(setup: &Setup, args: &args::Stress, input: PathBuf) -> String {
+    let mut words: Vec<OsString> = std::env::args_os().take(1).collect();
+    words.extend(["stress", "--problem", setup.host.name, "--input"].map(OsString::from));
+    words.push(input.into());
+    words.extend(args.search.solver.iter().map(|solver| format!("--solver={solver}").into()));
+    words.extend(
+        args.search
+            .limits
+            .time_limit
+            .map(|time| format!("--time-limit={}", time.as_secs_f64()).into()),
+    );
+    words.extend(
+        [(setup.plain, "--plain"), (setup.misere, "--misere"), (!args.program.is_empty(), "--")]
+            .into_iter()
+            .filter(|flag| flag.0)
+            .map(|flag| flag.1.into()),
+    );
+    words.extend(args.program.iter().cloned());
+    let quoted = shlex::bytes::try_join(words.iter().map(|word| word.as_encoded_bytes()))
+        .unwrap_or_default();
+    String::from_utf8_lossy(&quoted).into_owned()
+}

@@ -1,0 +1,109 @@
+//! Makes a failing input smaller. It knows no format: it proposes edits to the text, and the
+//! problem's own validator throws out those that make no sense.
+
+use super::trial::{Fault, Outcome, Trial};
+use crate::interrupt;
+use gamesearch::host::Host;
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+const MOST_TIME: Duration = Duration::from_secs(10);
+
+type Lines = Vec<Vec<String>>;
+
+/// The smallest input found that fails in the same way.
+pub(super) fn shrink(
+    host: &Host,
+    mut text: String,
+    mut fault: Fault,
+    trial: &Trial<'_>,
+) -> (String, Fault) {
+    let (started, mut tried) = (Instant::now(), HashSet::from([text.clone()]));
+    loop {
+        let has_time =
+            |_: &String| started.elapsed() < MOST_TIME && !interrupt::cancel().is_cancelled();
+        let still_fails = |smaller: String| match trial.run(&smaller) {
+            Ok(Outcome::Failed(again)) if again.kind == fault.kind => Some((smaller, again)),
+            _ => None,
+        };
+        let lines: Lines =
+            text.lines().map(|line| line.split(' ').map(str::to_owned).collect()).collect();
+        let edited =
+            edits(&lines).map(|lines| lines.iter().map(|words| words.join(" ") + "\n").collect());
+        let smaller = single_cases(host, &text).into_iter().chain(edited).take_while(has_time);
+        match smaller
+            .filter(|smaller| host.validate(smaller).is_ok() && tried.insert(smaller.clone()))
+            .find_map(still_fails)
+        {
+            Some(found) => (text, fault) = found,
+            None => return (text, fault),
+        }
+    }
+}
+
+fn single_cases(host: &Host, text: &str) -> Vec<String> {
+    let cases = host.validate(text).map_or(Vec::new(), |input| input.cases);
+    cases.into_iter().map(|(_, span)| host.join(&[&text[span]])).collect()
+}
+
+/// Ever simpler texts, the largest steps first.
+fn edits(lines: &Lines) -> impl Iterator<Item = Lines> {
+    let places = move || {
+        (0..lines.len()).flat_map(move |row| (0..lines[row].len()).map(move |column| (row, column)))
+    };
+    let numbers = move || {
+        places().filter_map(move |(row, column)| {
+            Some(((row, column), lines[row][column].parse::<u64>().ok()?))
+        })
+    };
+    let with = move |(row, column): (usize, usize), word: String| {
+        let mut lines = lines.clone();
+        lines[row][column] = word;
+        lines
+    };
+    // A count goes down by one, and one of the things that it may count goes.
+    let counted = numbers().filter(|&(_, count)| count > 0).flat_map(move |(place, count)| {
+        removals(with(place, (count - 1).to_string()), place.0 + 1)
+    });
+    let lowered = numbers().flat_map(move |(place, number)| {
+        let lower = [0, 1, number / 2, number.saturating_sub(2), number.saturating_sub(1)]
+            .into_iter()
+            .filter(move |&lower| lower < number);
+        lower.map(move |lower| with(place, lower.to_string()))
+    });
+    let floor = ['.', 'o']
+        .into_iter()
+        .find(|&floor| lines.iter().flatten().any(|word| word.contains(floor)))
+        .unwrap_or('0');
+    let cleared = places().flat_map(move |(row, column)| {
+        let word = &lines[row][column];
+        (0..word.len()).map(move |at| {
+            with((row, column), format!("{}{floor}{}", &word[..at], &word[at + 1..]))
+        })
+    });
+    counted.chain(removals(lines.clone(), 0)).chain(lowered).chain(cleared)
+}
+
+/// The text without one line, one word or one column of characters, from line `first` on.
+fn removals(lines: Lines, first: usize) -> impl Iterator<Item = Lines> {
+    let mut cuts: Vec<Box<dyn Fn(&mut Lines)>> = Vec::new();
+    for row in first..lines.len() {
+        cuts.push(Box::new(move |lines| drop(lines.remove(row))));
+        for column in (0..lines[row].len()).filter(|_| lines[row].len() > 1) {
+            cuts.push(Box::new(move |lines| drop(lines[row].remove(column))));
+        }
+    }
+    for at in 0..lines.get(first).map_or(0, |line| line[0].len()) {
+        cuts.push(Box::new(move |lines| {
+            lines[first..]
+                .iter_mut()
+                .filter(|line| line.len() == 1 && at < line[0].len())
+                .for_each(|line| _ = line[0].remove(at));
+        }));
+    }
+    cuts.into_iter().map(move |cut| {
+        let mut lines = lines.clone();
+        cut(&mut lines);
+        lines
+    })
+}

@@ -1,0 +1,148 @@
+//! Answers go to stdout, and all else to stderr. Colour and progress are for terminals only.
+
+use crate::interrupt;
+use crate::status::{Failure, Status};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use gamesearch::{Known, Stats};
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
+
+static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal());
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+static STDOUT_ERROR: OnceLock<io::Error> = OnceLock::new();
+
+fn with_bar<T>(work: impl FnOnce(&mut Option<ProgressBar>) -> T) -> T {
+    work(&mut BAR.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// Writes with the progress bar out of the way.
+fn write_to(mut stream: impl Write + IsTerminal, text: &str) -> io::Result<()> {
+    let bar = with_bar(|bar| bar.clone()).filter(|_| stream.is_terminal());
+    let mut write = || stream.write_all(text.as_bytes()).and_then(|()| stream.flush());
+    match bar {
+        _ if text.is_empty() => Ok(()),
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
+}
+
+/// Prints on stdout. If that fails, nobody is listening, so all work is cancelled.
+pub(crate) fn print(text: &str) {
+    if let Err(error) = write_to(io::stdout().lock(), text) {
+        STDOUT_ERROR.get_or_init(|| error);
+        interrupt::cancel().cancel();
+    }
+}
+
+pub(crate) fn say(line: impl Display) {
+    print(&format!("{line}\n"));
+}
+
+/// Prints on stderr, unless the reader of stdout has left.
+pub(crate) fn print_aside(text: &str) {
+    if !is_pipe_closed() {
+        let _ = write_to(io::stderr(), text);
+    }
+}
+
+pub(crate) fn note(line: impl Display) {
+    print_aside(&format!("{line}\n"));
+}
+
+pub(crate) fn report(failure: &Failure) {
+    print_aside(&render(failure));
+}
+
+pub(crate) fn is_pipe_closed() -> bool {
+    STDOUT_ERROR.get().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Clears the bar, and tells of any failure to print.
+pub(crate) fn finish() -> Status {
+    end_progress();
+    match STDOUT_ERROR.get().filter(|_| !is_pipe_closed()) {
+        Some(error) => {
+            report(&Failure::new(format!("cannot write to stdout: {error}")));
+            Status::Failed
+        }
+        None => Status::Done,
+    }
+}
+
+/// A failure as an error message; for bad input, with the line and a caret.
+pub(crate) fn render(failure: &Failure) -> String {
+    let coloured = *IS_TERMINAL && std::env::var_os("NO_COLOR").is_none();
+    let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
+    let Failure::Input(name, error) = failure else {
+        return renderer
+            .render(&[Group::with_title(Level::ERROR.primary_title(failure.to_string()))])
+            + "\n";
+    };
+    let (line, marked) = error.excerpt();
+    let title = format!("line {}, column {}: {}", error.line(), error.column(), error.message());
+    // An excerpt of a long line is not whole, so the snippet cannot work out the column itself.
+    let origin = annotate_snippets::Origin::path(name.as_str())
+        .line(error.line())
+        .char_column(error.column());
+    let line = format!("{line} ");
+    let snippet = Snippet::source(&line)
+        .line_start(error.line())
+        .annotation(AnnotationKind::Primary.span(marked));
+    let hint = error.hint().map(|hint| Level::HELP.message(hint));
+    renderer.render(&[Level::ERROR
+        .primary_title(title)
+        .element(origin)
+        .element(snippet)
+        .elements(hint)])
+        + "\n"
+}
+
+/// A path for people to read: on one line, and with nothing that a terminal would obey.
+pub(crate) fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}
+
+pub(crate) fn printable(text: &str) -> String {
+    let escaped = |symbol: char| {
+        if symbol.is_control() { symbol.escape_default().collect() } else { symbol.to_string() }
+    };
+    text.chars().map(escaped).collect()
+}
+
+/// "1 case", "2 cases".
+pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    bar.with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// Shows a bar for `total` pieces of work.
+pub(crate) fn start_progress(total: u64) {
+    let template = "{elapsed_precise} {bar:24} {pos}/{len} {wide_msg}";
+    with_bar(|bar| *bar = IS_TERMINAL.then(|| styled(ProgressBar::new(total), template)));
+}
+
+pub(crate) fn step_progress() {
+    with_bar(|bar| bar.iter().for_each(|bar| bar.inc(1)));
+}
+
+/// Shows how a long search is going, on the batch's bar or on a line of its own.
+pub(crate) fn search_progress(stats: Stats, known: Known) {
+    if *IS_TERMINAL {
+        let spinner = || styled(ProgressBar::new_spinner(), "{elapsed_precise} {wide_msg}");
+        let message = format!("{} nodes; {known}", HumanCount(stats.nodes()));
+        with_bar(|bar| bar.get_or_insert_with(spinner).set_message(message));
+    }
+}
+
+pub(crate) fn end_progress() {
+    with_bar(Option::take).into_iter().for_each(|bar| bar.finish_and_clear());
+}

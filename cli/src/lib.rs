@@ -1,0 +1,49 @@
+//! The `solve` command, for any [`gamesearch`] plugins.
+//!
+//! ```no_run
+//! # fn my_plugins() -> Vec<gamesearch::plugin::Plugin> { Vec::new() }
+//! fn main() -> std::process::ExitCode {
+//!     gamesearch_cli::run(my_plugins())
+//! }
+//! ```
+
+mod args;
+mod batch;
+mod cluster;
+mod commands;
+mod console;
+mod files;
+mod interrupt;
+mod pictures;
+mod records;
+mod setup;
+mod source;
+mod status;
+
+use args::Args;
+use gamesearch::host::Host;
+use gamesearch::plugin::Plugin;
+use status::Status;
+use std::process::ExitCode;
+
+/// Runs the command line of this process on `plugins`, and returns its exit status.
+///
+/// With a single plugin, `--problem` may be left out.
+pub fn run(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
+    let hosts: Vec<Host> = plugins.into_iter().map(Host::from).collect();
+    let failure_status = args::failure_status(std::env::args_os());
+    let args = match Args::read() {
+        Ok(args) => args,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { failure_status } else { Status::Done }.into();
+        }
+    };
+    interrupt::install();
+    let status = commands::run(args, &hosts).unwrap_or_else(|failure| {
+        console::report(&failure);
+        failure_status
+    });
+    if interrupt::was_signalled() { Status::Interrupted } else { status.max(console::finish()) }
+        .into()
+}

@@ -1,0 +1,122 @@
+//! Reads one file, or stdin, without trusting its size or its contents.
+
+use crate::console::{self, counted, shown};
+use crate::setup::Setup;
+use crate::status::{Failure, Result, guarded};
+use gamesearch::MemoryBudget;
+use gamesearch::host::{self, Input, Position};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+use std::sync::OnceLock;
+
+/// The most that an answer, an output or a list of moves may hold.
+pub(crate) const MOST_TEXT_BYTES: u64 = 256 << 20;
+const FIRST_PIECE: u64 = 8 << 10;
+const PIECE: u64 = 4 << 20;
+
+pub(crate) fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub(crate) fn name(path: &Path) -> String {
+    if is_stdin(path) { "stdin".to_owned() } else { shown(path) }
+}
+
+/// The bytes of a file. Of a binary file it reads only enough for the decoder to refuse it.
+pub(crate) fn read_bytes(path: &Path, most: u64, memory: &MemoryBudget) -> Result<Vec<u8>> {
+    let failed = |error: io::Error| Failure::io("read", path, &error);
+    let too_large = || {
+        Failure::new(format!(
+            "{} is too large: the limit is {}",
+            name(path),
+            bytesize::ByteSize(most)
+        ))
+    };
+    let (mut stream, size): (Box<dyn Read>, u64) = if is_stdin(path) {
+        if io::stdin().is_terminal() {
+            console::note("reading stdin; end it with Ctrl-D, or pass a file with --input");
+        }
+        (Box::new(io::stdin()), 0)
+    } else {
+        let file = File::open(path).map_err(failed)?;
+        let size = file.metadata().map_err(failed)?.len();
+        (Box::new(file), size)
+    };
+    let (mut bytes, mut piece) =
+        (Vec::with_capacity(size.min(FIRST_PIECE) as usize + 1), FIRST_PIECE);
+    while stream.by_ref().take(piece).read_to_end(&mut bytes).map_err(failed)? as u64 == piece {
+        if piece == FIRST_PIECE && host::looks_binary(&bytes) {
+            break;
+        }
+        if size.max(bytes.len() as u64) > most {
+            return Err(too_large());
+        }
+        piece = PIECE;
+        if !host::has_room(memory, size.saturating_sub(bytes.len() as u64).max(PIECE)) {
+            return Err(Failure::Memory(name(path)));
+        }
+    }
+    if bytes.len() as u64 > most { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// The text of a file, however it was saved.
+pub(crate) fn read_text(path: &Path, most: u64, memory: &MemoryBudget) -> Result<String> {
+    host::decode(read_bytes(path, most, memory)?, memory)
+        .map_err(|error| Failure::input(&name(path), error))
+}
+
+/// A problem's input. Stdin is read once and kept, as it cannot be read again.
+pub(crate) fn with_input_text<T>(
+    path: &Path,
+    setup: &Setup,
+    work: impl FnOnce(&str) -> Result<T>,
+) -> Result<T> {
+    static STDIN: OnceLock<Result<String>> = OnceLock::new();
+    let read = || read_text(path, setup.host.most_bytes, &setup.allowance.memory);
+    if is_stdin(path) {
+        work(STDIN.get_or_init(read).as_ref().map_err(Clone::clone)?)
+    } else {
+        work(&read()?)
+    }
+}
+
+pub(crate) fn parse(name: &str, text: &str, setup: &Setup) -> Result<Input> {
+    guarded(name, || setup.host.read(text, &setup.allowance.memory))?
+        .map_err(|error| Failure::input(name, error))
+}
+
+pub(crate) fn load(path: &Path, setup: &Setup) -> Result<Input> {
+    with_input_text(path, setup, |text| parse(&name(path), text, setup))
+}
+
+/// The case numbered `case`, or else the first.
+pub(crate) fn pick_case(
+    name: &str,
+    mut input: Input,
+    case: Option<usize>,
+) -> Result<Box<dyn Position>> {
+    input.note.iter().for_each(|note| console::note(format_args!("note: {name}: {note}")));
+    let (count, number) = (input.cases.len(), case.unwrap_or(1));
+    if !(1..=count).contains(&number) {
+        return Err(Failure::new(format!(
+            "there is no case {number}: {name} has {}",
+            counted(count, "case")
+        )));
+    }
+    if case.is_none() && count > 1 {
+        console::note(format_args!("note: this is case 1 of {count}; choose another with --case"));
+    }
+    Ok(input.cases.swap_remove(number - 1).0)
+}
+
+/// The start numbered `start`, from 1.
+pub(crate) fn pick_start(case: &dyn Position, start: usize) -> Result<Box<dyn Position>> {
+    if !(1..=case.starts()).contains(&start) {
+        return Err(Failure::new(format!(
+            "there is no start {start}: the case has {}",
+            counted(case.starts(), "start")
+        )));
+    }
+    Ok(case.at_start(start - 1))
+}

@@ -1,0 +1,76 @@
+//! How a command ends.
+
+use crate::console::shown;
+use gamesearch::input::InputError;
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+/// Where several apply, the greatest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Status {
+    Done,
+    /// The status that a judge's protocol asks for.
+    Protocol(u8),
+    Stopped,
+    Differs,
+    Failed,
+    Interrupted,
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        Self::from(match status {
+            Status::Done => 0,
+            Status::Differs => 1,
+            Status::Failed => 2,
+            Status::Stopped => 3,
+            Status::Interrupted => 130,
+            Status::Protocol(code) => code,
+        })
+    }
+}
+
+/// Why a command, or one input of it, could not go on.
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error("{0}")]
+    Message(String),
+    /// A fault in the file with this name.
+    #[error("{0}: {1}")]
+    Input(String, InputError),
+    /// The file with this name may be sound, but is too large for the memory limit.
+    #[error("{0}: the memory limit was reached while reading the input")]
+    Memory(String),
+}
+
+pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
+
+impl Failure {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self::Message(message.into())
+    }
+
+    pub(crate) fn io(verb: &str, path: &Path, error: &io::Error) -> Self {
+        Self::Message(format!("cannot {verb} {}: {error}", shown(path)))
+    }
+
+    pub(crate) fn input(name: &str, error: InputError) -> Self {
+        if error.is_out_of_memory() {
+            Self::Memory(name.to_owned())
+        } else {
+            Self::Input(name.to_owned(), error)
+        }
+    }
+}
+
+/// Runs plugin code, and turns a panic into a failure.
+pub(crate) fn guarded<T>(name: &str, work: impl FnOnce() -> T) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|panic| {
+        let text = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        Failure::new(format!("{name}: the plugin panicked: {}", text.unwrap_or("no message")))
+    })
+}
