@@ -82,22 +82,19 @@ pub(crate) fn render(failure: &Failure) -> String {
             + "\n";
     };
     let (line, marked) = error.excerpt();
-    let title = format!("line {}, column {}: {}", error.line(), error.column(), error.message());
-    // An excerpt of a long line is not whole, so the snippet cannot work out the column itself.
-    let origin = annotate_snippets::Origin::path(name.as_str())
-        .line(error.line())
-        .char_column(error.column());
+    let title =
+        format!("{name}: line {}, column {}: {}", error.line(), error.column(), error.message());
+    // The space gives the caret somewhere to stand when something is missing at the end.
     let line = format!("{line} ");
     let snippet = Snippet::source(&line)
         .line_start(error.line())
         .annotation(AnnotationKind::Primary.span(marked));
     let hint = error.hint().map(|hint| Level::HELP.message(hint));
-    renderer.render(&[Level::ERROR
-        .primary_title(title)
-        .element(origin)
-        .element(snippet)
-        .elements(hint)])
-        + "\n"
+    renderer
+        .render(&[Level::ERROR.primary_title(title).element(snippet).elements(hint)])
+        .lines()
+        .map(|line| line.trim_end().to_owned() + "\n")
+        .collect()
 }
 
 /// A path for people to read: on one line, and with nothing that a terminal would obey.

@@ -31,13 +31,13 @@ pub struct Position {
     theirs: u64,
 }
 
-#[inline]
+#[inline(always)]
 fn column_squares(column: u8) -> u64 {
     0x3F << (8 * (column - 1))
 }
 
 /// The squares, free or not, that would give these stones four in a line.
-#[inline]
+#[inline(always)]
 fn completions(stones: u64) -> u64 {
     let along = |step: u32| {
         let (two_before, two_after) =
@@ -49,23 +49,23 @@ fn completions(stones: u64) -> u64 {
 }
 
 impl Position {
-    #[inline]
+    #[inline(always)]
     fn filled(&self) -> u64 {
         self.mine | self.theirs
     }
 
-    #[inline]
+    #[inline(always)]
     fn playable(&self) -> u64 {
         (self.filled() + BOTTOM) & BOARD
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_lost(&self) -> bool {
         completions(self.theirs) & self.theirs != 0
     }
 
     /// The squares to play after which the opponent cannot win at once.
-    #[inline]
+    #[inline(always)]
     fn safe(&self) -> u64 {
         let threats = completions(self.theirs) & !self.mine;
         let options = match self.playable() & threats {
@@ -77,7 +77,7 @@ impl Position {
     }
 
     /// The score of a win by the player to move, with their stone after `later` more moves.
-    #[inline]
+    #[inline(always)]
     fn win_score(&self, later: i32) -> i32 {
         (SQUARES + 1 - self.filled().count_ones() as i32 - later) / 2
     }
@@ -94,7 +94,7 @@ impl GameState for Position {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, _: &String, column: u8) -> Self {
         Self { mine: self.theirs, theirs: self.mine | self.playable() & column_squares(column) }
     }
@@ -110,7 +110,7 @@ impl GameState for Position {
             self.safe()
         };
         if options & options.wrapping_sub(1) == 0 {
-            out.push_first(usize::from(options != 0), [options.trailing_zeros() as u8 / 8 + 1]);
+            out.push_first(usize::from(options != 0), &[options.trailing_zeros() as u8 / 8 + 1]);
             return;
         }
         // Each key is a byte: threats, then nearness to the centre. Its rank among them is its place.
@@ -130,10 +130,10 @@ impl GameState for Position {
                 ((all | HIGH) - BOTTOM * (u64::from(keys[usize::from(column - 1)]) + 1)) & HIGH;
             sorted[((above >> 7).wrapping_mul(BOTTOM) >> 48) as usize % 8] = column;
         }
-        out.push_first(count, sorted);
+        out.push_first(count, &sorted);
     }
 
-    #[inline]
+    #[inline(always)]
     fn canonical(self, _: &String) -> Self {
         let mirror =
             Self { mine: self.mine.swap_bytes() >> 8, theirs: self.theirs.swap_bytes() >> 8 };
@@ -144,7 +144,7 @@ impl GameState for Position {
 }
 
 impl TwoPlayer for Position {
-    #[inline]
+    #[inline(always)]
     fn final_score(&self, _: &String) -> i32 {
         if self.is_lost() { -self.win_score(-1) } else { 0 }
     }

@@ -12,12 +12,71 @@ use gamesearch::input::{Cases, InputError, Reader};
 use gamesearch::plugin::{Case, Problem, Solvers};
 use gamesearch::{GameState, Impartial, List, Move, Moves, Random};
 use std::fmt;
+use std::hash::Hash;
+use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 
-type Squares = u128;
+/// A set of squares. One machine word is twice as fast as two.
+pub trait Word:
+    Copy
+    + Ord
+    + Hash
+    + fmt::Debug
+    + Send
+    + Sync
+    + 'static
+    + Not<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + Shl<u8, Output = Self>
+    + Shr<u8, Output = Self>
+{
+    /// The squares in a line, if there is no choice.
+    const STRIDE: Option<u8>;
+
+    /// The low bits of `set`.
+    fn of(set: u128) -> Self;
+
+    /// The same set in two words.
+    fn wide(self) -> u128;
+
+    /// The first square, or 0 if there is none.
+    #[inline(always)]
+    fn lowest(self) -> u8 {
+        (self.wide().trailing_zeros() % 128) as u8
+    }
+}
+
+impl Word for u64 {
+    const STRIDE: Option<u8> = Some(8);
+
+    #[inline(always)]
+    fn of(set: u128) -> Self {
+        set as Self
+    }
+
+    #[inline(always)]
+    fn wide(self) -> u128 {
+        self.into()
+    }
+}
+
+impl Word for u128 {
+    const STRIDE: Option<u8> = None;
+
+    #[inline(always)]
+    fn of(set: u128) -> Self {
+        set
+    }
+
+    #[inline(always)]
+    fn wide(self) -> u128 {
+        self
+    }
+}
 
 /// The two squares of a domino, as bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Domino(u8, u8);
+pub struct Domino(u8, u8);
 
 impl Move for Domino {}
 
@@ -27,21 +86,39 @@ impl fmt::Display for Domino {
     }
 }
 
-pub(crate) struct Layout {
+/// How the board lies in the bits.
+pub struct Layout<W> {
     rows: usize,
     columns: usize,
     /// The squares in a line: a power of two.
     stride: u8,
     /// The first square of every line.
-    line_starts: Squares,
+    line_starts: W,
     /// The squares that were free at the start.
-    floor: Squares,
+    floor: u128,
 }
 
-impl Layout {
-    fn new(rows: usize, columns: usize) -> Self {
-        let stride = rows.min(columns).next_power_of_two() as u8;
-        Self { rows, columns, stride, line_starts: Squares::MAX / ((1 << stride) - 1), floor: 0 }
+impl<W: Word> Layout<W> {
+    /// `None` if the board does not fit in the word.
+    fn new(rows: usize, columns: usize) -> Option<Self> {
+        let (short, long) = (rows.min(columns), rows.max(columns));
+        let strides =
+            [8, 4, 2, 1].into_iter().filter(|&stride| W::STRIDE.is_none_or(|only| only == stride));
+        let stride = strides.into_iter().find(|&stride| {
+            short <= stride.into() && long * usize::from(stride) <= 8 * size_of::<W>()
+        })?;
+        Some(Self {
+            rows,
+            columns,
+            stride,
+            line_starts: W::of(u128::MAX / ((1 << stride) - 1)),
+            floor: 0,
+        })
+    }
+
+    #[inline(always)]
+    fn stride(&self) -> u8 {
+        W::STRIDE.unwrap_or(self.stride % 16)
     }
 
     /// The bit of a square, counted row after row.
@@ -53,126 +130,157 @@ impl Layout {
     }
 
     /// The set moved one square in each direction.
-    #[inline]
-    fn shifts(&self, set: Squares) -> [Squares; 4] {
-        let stride = self.stride % 16;
-        [set << 1 & !self.line_starts, (set & !self.line_starts) >> 1, set << stride, set >> stride]
+    #[inline(always)]
+    fn shifts(&self, set: W) -> [W; 4] {
+        [
+            set << 1 & !self.line_starts,
+            (set & !self.line_starts) >> 1,
+            set << self.stride(),
+            set >> self.stride(),
+        ]
     }
 
-    #[inline]
-    fn around(&self, set: Squares) -> Squares {
-        self.shifts(set).into_iter().fold(0, |all, shifted| all | shifted)
+    #[inline(always)]
+    fn around(&self, set: W) -> W {
+        let [a, b, c, d] = self.shifts(set);
+        a | b | c | d
     }
 
     /// The set without squares that can never be covered, or that can only stand in for another.
-    #[inline]
-    fn essential(&self, set: Squares) -> Squares {
+    #[inline(always)]
+    fn essential(&self, set: W) -> W {
         let [a, b, c, d] = self.shifts(set);
         let (some, several) = (a | b | c | d, a & b | c & d | (a | b) & (c | d));
         // For each direction, the squares that have a dead end on that side.
-        let [a, b, c, d] = self.shifts(set & some & !several).map(|owners| owners & set);
-        let spare =
-            self.shifts(b & a)[0] | self.shifts(c & (a | b))[3] | self.shifts(d & (a | b | c))[2];
+        let [a, b, c, d] = self.shifts(set & some & !several);
+        let spare = self.shifts(set & b & a)[0]
+            | self.shifts(set & c & (a | b))[3]
+            | self.shifts(set & d & (a | b | c))[2];
         set & some & !spare
     }
 
-    #[inline]
-    fn to_corner(&self, set: Squares) -> Squares {
-        let mut set = set >> (set.trailing_zeros() % 128 & !(u32::from(self.stride) - 1));
-        while set != 0 && set & self.line_starts == 0 {
-            set >>= 1;
+    #[inline(always)]
+    fn to_corner(&self, set: W) -> W {
+        let lines = set >> (set.lowest() & !(self.stride() - 1));
+        let mut columns = lines.wide() as u64 | (lines.wide() >> 64) as u64;
+        for width in [32, 16, 8, 4, 2, 1] {
+            columns |= if width >= self.stride() { columns >> width } else { 0 };
         }
-        set
+        lines >> (columns.trailing_zeros() % 8) as u8
     }
 
     /// Reverses each line.
-    #[inline]
-    fn mirror(&self, set: Squares) -> Squares {
-        let swap = |set: Squares, width: u8| {
-            let low = Squares::MAX / ((1 << width) + 1);
+    #[inline(always)]
+    fn mirror(&self, set: u128) -> u128 {
+        let swap = |set: u128, width: u8| {
+            let low = u128::MAX / ((1 << width) + 1);
             if width < self.stride { (set & low) << width | set >> width & low } else { set }
         };
         swap(swap(swap(set, 1), 2), 4)
     }
 }
 
-/// The least of the eight images of a shape within 8 by 8 squares, eight to a line.
-#[inline]
+/// The least of the eight images of a shape in the corner of 8 by 8 squares.
+#[inline(always)]
 fn least_image(shape: u64) -> u64 {
-    let flip = |shape: u64| shape.swap_bytes() >> (shape.leading_zeros() & 56);
-    let transpose = |mut shape: u64| {
-        for (mask, shift) in
-            [(0x00AA_00AA_00AA_00AA, 7), (0x0000_CCCC_0000_CCCC, 14), (0xF0F0_F0F0, 28)]
-        {
-            let change = (shape ^ shape >> shift) & mask;
-            shape ^= change ^ change << shift;
-        }
-        shape
+    let exchange = |shape: u64, mask: u64, shift: u32| {
+        let change = (shape ^ shape >> shift) & mask;
+        shape ^ change ^ change << shift
     };
-    let (mut image, mut least) = (shape, shape);
-    for _ in 0..4 {
-        let flipped = flip(image);
-        image = transpose(flipped);
-        least = least.min(flipped).min(image);
-    }
-    least
+    let transposed = exchange(
+        exchange(exchange(shape, 0x00AA_00AA_00AA_00AA, 7), 0x0000_CCCC_0000_CCCC, 14),
+        0xF0F0_F0F0,
+        28,
+    );
+    let (spare_rows, spare_columns) = (shape.leading_zeros() & 56, transposed.leading_zeros() & 56);
+    let least_flip = |shape: u64, below: u32, beside: u32| {
+        let turned = shape.reverse_bits() >> (beside / 8);
+        shape.min(shape.swap_bytes() >> below).min(turned >> below).min(turned.swap_bytes())
+    };
+    least_flip(shape, spare_rows, spare_columns).min(least_flip(
+        transposed,
+        spare_columns,
+        spare_rows,
+    ))
 }
 
 /// The free squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(Rust, packed(8))]
-pub(crate) struct Board(Squares);
+pub struct Board<W>(W);
 
-impl GameState for Board {
-    type Rules = Layout;
+impl<W: Word> GameState for Board<W> {
+    type Rules = Layout<W>;
     type Move = Domino;
 
-    #[inline]
-    fn moves(&self, layout: &Layout, out: &mut Moves<Domino>) {
+    #[inline(always)]
+    fn moves(&self, layout: &Layout<W>, out: &mut Moves<Domino>) {
         let [_, along, _, across] = layout.shifts(self.0);
-        out.extend(bits(self.0 & along).map(|bit| Domino(bit, bit + 1)));
-        out.extend(bits(self.0 & across).map(|bit| Domino(bit, bit + layout.stride)));
+        out.extend(bits((self.0 & along).wide()).map(|bit| Domino(bit, bit + 1)));
+        out.extend(bits((self.0 & across).wide()).map(|bit| Domino(bit, bit + layout.stride())));
     }
 
-    #[inline]
-    fn apply(&self, _: &Layout, Domino(one, other): Domino) -> Self {
-        Self(self.0 ^ 1 << one ^ 1 << other)
+    #[inline(always)]
+    fn apply(&self, _: &Layout<W>, Domino(one, other): Domino) -> Self {
+        Self(self.0 & !(W::of(1) << one | W::of(1) << other))
     }
 
-    #[inline]
-    fn canonical(self, layout: &Layout) -> Self {
+    #[inline(always)]
+    fn canonical(self, layout: &Layout<W>) -> Self {
         let shape = layout.to_corner(layout.essential(self.0));
-        if let (8, Ok(small)) = (layout.stride, u64::try_from(shape)) {
-            return Self(least_image(small).into());
+        if let (8, Ok(small)) = (layout.stride(), u64::try_from(shape.wide())) {
+            return Self(W::of(least_image(small).into()));
         }
-        let mirrored = layout.mirror(shape);
-        let images = [mirrored, shape.reverse_bits(), mirrored.reverse_bits()];
-        Self(images.into_iter().map(|image| layout.to_corner(image)).fold(shape, Squares::min))
+        let mirrored = layout.mirror(shape.wide());
+        let images = [mirrored, shape.wide().reverse_bits(), mirrored.reverse_bits()];
+        Self(images.into_iter().map(|image| layout.to_corner(W::of(image))).fold(shape, W::min))
     }
 }
 
-impl Impartial for Board {
-    #[inline]
-    fn components(self, layout: &Layout, out: &mut List<Self>) {
+impl<W: Word> Impartial for Board<W> {
+    #[inline(always)]
+    fn components(self, layout: &Layout<W>, out: &mut List<Self>) {
         let mut rest = self.0 & layout.around(self.0);
-        while rest != 0 {
-            let (mut region, mut grown) = (0, rest & rest.wrapping_neg());
-            while grown != region {
-                (region, grown) = (grown, grown | layout.around(grown) & rest);
+        while rest != W::of(0) {
+            let grow = |region: W| region | layout.around(region) & rest;
+            let (mut region, mut grown) = (W::of(0), grow(W::of(1) << rest.lowest()));
+            while grown != region && grown != rest {
+                region = grow(grown);
+                grown = grow(region);
             }
-            out.push(Self(region));
-            rest ^= region;
+            out.push(Self(grown));
+            rest = rest & !grown;
         }
     }
 
-    #[inline]
-    fn difficulty(&self, layout: &Layout) -> u32 {
+    #[inline(always)]
+    fn difficulty(&self, layout: &Layout<W>) -> u32 {
         let [_, along, _, across] = layout.shifts(self.0);
-        (self.0 & along).count_ones() + (self.0 & across).count_ones()
+        let count = |set: W| set.wide().count_ones();
+        let k = |i, d| gamesearch::knob(i, d) as u32;
+        let [a, b, c, d] = layout.shifts(self.0);
+        let several = a & b | c & d | (a | b) & (c | d);
+        let s = self.0;
+        let chk = W::of(0xAA55_AA55_AA55_AA55);
+        let three = a & b & (c | d) | c & d & (a | b);
+        let blocks = count(s & along & (s & along) >> layout.stride());
+        let core = s & several;
+        let [e, f, g, h] = layout.shifts(core);
+        let [i, j, l, m] = layout.shifts(s & !several);
+        k(0, 4) * (count(s & along) + count(s & across))
+            + k(2, 2) * count(s)
+            + k(3, 6) * count(core)
+            + k(4, 0) * count(s & three)
+            + k(5, 0) * count(s & chk).min(count(s & !chk))
+            + k(6, 0) * (count(core & e) + count(core & g))
+            + k(7, 0) * count(core & !(i | j | l | m))
+            + 100
+            - k(8, 0) * blocks
+            + 0 * count(f | h)
+            - k(9, 0) * (count(s & a & b & c & d))
     }
 }
 
-impl Problem for Board {
+impl<W: Word> Problem for Board<W> {
     type State = Self;
     const NAME: &str = "cram";
     const ABOUT: &str = include_str!("about/cram.txt");
@@ -182,10 +290,9 @@ impl Problem for Board {
     fn read(input: &mut Reader<'_>) -> Result<Case<Self>, InputError> {
         let rows: usize = input.number("the number of rows", 1..=128)?;
         let columns: usize = input.number("the number of columns", 1..=128)?;
-        if rows.min(columns).next_power_of_two() * rows.max(columns) > 128 {
-            return Err(input
-                .error("expected a board within 8 by 16, 4 by 32, 2 by 64 or 1 by 128 squares"));
-        }
+        let too_large =
+            || input.error("expected a board within 8 by 16, 4 by 32, 2 by 64 or 1 by 128 squares");
+        let mut layout = Layout::new(rows, columns).ok_or_else(too_large)?;
         input.end_line()?;
         let has_map = input.peek().is_some_and(|word| word.starts_with(['.', '#']));
         let free = if has_map {
@@ -193,9 +300,8 @@ impl Problem for Board {
         } else {
             Vec::from_iter(0..rows * columns)
         };
-        let mut layout = Layout::new(rows, columns);
         layout.floor = free.into_iter().map(|square| 1 << layout.bit(square)).sum();
-        let board = Self(layout.floor);
+        let board = Self(W::of(layout.floor));
         Ok(Case::new(layout, board))
     }
 
@@ -203,15 +309,15 @@ impl Problem for Board {
         Solvers::impartial().grundy()
     }
 
-    fn draw(layout: &Layout, board: &Self) -> String {
+    fn draw(layout: &Layout<W>, board: &Self) -> String {
         grid(layout.rows, layout.columns, |square| match 1 << layout.bit(square) {
-            bit if board.0 & bit != 0 => '.',
+            bit if board.0.wide() & bit != 0 => '.',
             bit if layout.floor & bit != 0 => 'o',
             _ => '#',
         })
     }
 
-    fn name_move(layout: &Layout, _: &Self, Domino(one, other): Domino) -> String {
+    fn name_move(layout: &Layout<W>, _: &Self, Domino(one, other): Domino) -> String {
         let square = |bit: u8| {
             (0..layout.rows * layout.columns).find(|&square| layout.bit(square) == bit).unwrap_or(0)
         };

@@ -32,7 +32,7 @@ pub fn all() -> Vec<Plugin> {
         Plugin::new::<tiles::Board<tiles::Nibbles>>().or_else::<tiles::Board<tiles::Bytes>>(),
         Plugin::new::<rush_hour::Traffic>(),
         Plugin::new::<connect_four::Position>(),
-        Plugin::new::<cram::Board>(),
+        Plugin::new::<cram::Board<u64>>().or_else::<cram::Board<u128>>(),
         Plugin::new::<heaps::Heaps>(),
         Plugin::new::<graph::Token>(),
     ]
@@ -43,6 +43,7 @@ pub fn all() -> Vec<Plugin> {
 #[doc(hidden)]
 pub mod rules {
     pub use crate::connect_four::Position as ConnectFour;
+    pub use crate::cram::{Board as Cram, Word};
     pub use crate::marine::Fight as Marine;
     pub use crate::tiles::{Board as Tiles, Bytes, Frame, Nibbles, Places};
 }

@@ -22,7 +22,8 @@ conforms! {
     large_tiles_conform: tiles::Board<tiles::Bytes>, [];
     rush_hour_conforms: rush_hour::Traffic, [];
     connect_four_conforms: connect_four::Position, [];
-    cram_conforms: cram::Board, ["1 12", "2 7", "3 4", "5 5 #.#.# ..... #.#.# ..... ##.##", "5 9 #######.. #######.. ......... .######.# ..#######"];
+    small_cram_conforms: cram::Board<u64>, ["2 7", "3 4", "5 5 #.#.# ..... #.#.# ..... ##.##"];
+    large_cram_conforms: cram::Board<u128>, ["1 12", "1 70 ........######################################################........", "2 40 .....###############################.... ...#################################....", "3 17 ...###########... ...###########.#. #..############..", "5 9 #######.. #######.. ......... .######.# ..#######"];
     heaps_conform: heaps::Heaps, ["4.3 7", "0.137 11"];
     graph_conforms: graph::Token, [];
 }

@@ -19,6 +19,7 @@ pub(crate) fn scaled(size: u32, least: u32, most: u32) -> u32 {
 }
 
 /// The numbers of the bits that are set, ascending.
+#[inline(always)]
 pub(crate) fn bits(mut set: u128) -> impl Iterator<Item = u8> {
     std::iter::from_fn(move || {
         let bit = (set != 0).then(|| set.trailing_zeros() as u8);

@@ -1,1 +1,12 @@
-//! x
+//! What the tests and the benchmark share.
+
+pub mod data;
+pub mod hanoi;
+pub mod process;
+
+/// The code in the manual is compiled and run as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/tutorial.md")]
+#[doc = include_str!("../../docs/solvers.md")]
+struct Manual;

@@ -1,4 +1,3 @@
-use smallvec::SmallVec;
 use std::ops::{Deref, DerefMut};
 
 /// The list that [`GameState::moves`](crate::GameState::moves) fills.
@@ -9,29 +8,29 @@ pub type Moves<M> = List<M>;
 /// It arrives empty, and is used again for every state, so filling it does not allocate.
 /// It dereferences to a slice, for sorting.
 #[derive(Clone, Debug)]
-pub struct List<T>(SmallVec<[T; 16]>);
+pub struct List<T>(Vec<T>);
 
 impl<T> List<T> {
     /// An empty list.
-    #[inline]
+    #[inline(always)]
     pub fn new() -> Self {
-        Self(SmallVec::new())
+        Self(Vec::new())
     }
 
     /// Adds an item at the end.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, item: T) {
         self.0.push(item);
     }
 
     /// Keeps only the items that `keep` accepts, in order.
-    #[inline]
-    pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
-        self.0.retain(|item| keep(item));
+    #[inline(always)]
+    pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
+        self.0.retain(keep);
     }
 
     /// Removes every item.
-    #[inline]
+    #[inline(always)]
     pub fn clear(&mut self) {
         self.0.clear();
     }
@@ -41,12 +40,10 @@ impl<T: Copy> List<T> {
     /// Adds the first `count` of `items`, without a branch for each.
     ///
     /// A game that keeps its moves in a table saves a mispredicted jump a state this way.
-    #[inline]
-    pub fn push_first<const N: usize>(&mut self, count: usize, items: [T; N]) {
+    #[inline(always)]
+    pub fn push_first<const N: usize>(&mut self, count: usize, items: &[T; N]) {
         let len = self.0.len() + count;
-        for item in items {
-            self.0.push(item);
-        }
+        self.0.extend_from_slice(items);
         self.0.truncate(len);
     }
 }
@@ -58,7 +55,7 @@ impl<T> Default for List<T> {
 }
 
 impl<T> Extend<T> for List<T> {
-    #[inline]
+    #[inline(always)]
     fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
         items.into_iter().for_each(|item| self.push(item));
     }
@@ -67,14 +64,14 @@ impl<T> Extend<T> for List<T> {
 impl<T> Deref for List<T> {
     type Target = [T];
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &[T] {
         &self.0
     }
 }
 
 impl<T> DerefMut for List<T> {
-    #[inline]
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.0
     }

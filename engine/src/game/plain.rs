@@ -18,12 +18,12 @@ macro_rules! literal_rules {
             type Rules = S::Rules;
             type Move = S::Move;
 
-            #[inline]
+            #[inline(always)]
             fn moves(&self, rules: &S::Rules, out: &mut Moves<S::Move>) {
                 self.0.moves(rules, out);
             }
 
-            #[inline]
+            #[inline(always)]
             fn apply(&self, rules: &S::Rules, mv: S::Move) -> Self {
                 Self(self.0.apply(rules, mv))
             }
@@ -40,12 +40,12 @@ impl<S: Clone> Plain<S> {
 }
 
 impl<S: Puzzle> Puzzle for Plain<S> {
-    #[inline]
+    #[inline(always)]
     fn is_goal(&self, rules: &S::Rules) -> bool {
         self.0.is_goal(rules)
     }
 
-    #[inline]
+    #[inline(always)]
     fn horizon(rules: &S::Rules) -> Option<u32> {
         S::horizon(rules)
     }
@@ -74,26 +74,31 @@ impl<S: Ranked> Ranked for Plain<S> {
         S::rank_count(rules)
     }
 
-    #[inline]
+    #[inline(always)]
     fn rank(&self, rules: &S::Rules) -> u64 {
         self.0.rank(rules)
     }
 
-    #[inline]
+    #[inline(always)]
     fn unrank(rules: &S::Rules, rank: u64) -> Self {
         Self(S::unrank(rules, rank))
+    }
+
+    #[inline(always)]
+    fn rank_after(&self, rules: &S::Rules, rank: u64, mv: S::Move, next: &Self) -> u64 {
+        self.0.rank_after(rules, rank, mv, &next.0)
     }
 }
 
 impl<S: Encode> Encode for Plain<S> {
     const BYTES: usize = S::BYTES;
 
-    #[inline]
+    #[inline(always)]
     fn encode(&self, bytes: &mut [u8]) {
         self.0.encode(bytes);
     }
 
-    #[inline]
+    #[inline(always)]
     fn decode(bytes: &[u8]) -> Self {
         Self(S::decode(bytes))
     }

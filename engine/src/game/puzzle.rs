@@ -19,20 +19,20 @@ pub trait Puzzle: GameState {
     ///
     /// This is a rule, not a limit: running out of moves proves that there is no solution.
     /// It spares states a move counter.
-    #[inline]
+    #[inline(always)]
     fn horizon(_rules: &Self::Rules) -> Option<u32> {
         None
     }
 
     /// Hook: at least this many moves remain, or [`UNREACHABLE`]. It must never be too high.
-    #[inline]
+    #[inline(always)]
     fn lower_bound(&self, _rules: &Self::Rules) -> u32 {
         0
     }
 
     /// Hook: the [`lower_bound`](Self::lower_bound) of `next`, the state after `mv`, worked out
     /// from this state's `bound`, which is never [`UNREACHABLE`].
-    #[inline]
+    #[inline(always)]
     fn bound_after(&self, rules: &Self::Rules, _bound: u32, _mv: Self::Move, next: &Self) -> u32 {
         next.lower_bound(rules)
     }
@@ -45,7 +45,7 @@ pub trait Puzzle: GameState {
     fn sharpen_bound(_rules: &Self::Rules, _nodes: u64, _limits: &Limits) {}
 
     /// Hook: whether `mv`, played right after `last`, always restores the state before `last`.
-    #[inline]
+    #[inline(always)]
     fn undoes(_rules: &Self::Rules, _mv: Self::Move, _last: Self::Move) -> bool {
         false
     }
@@ -54,7 +54,7 @@ pub trait Puzzle: GameState {
     ///
     /// Of two states that differ only in the amount, the one with more must be no further from
     /// a goal.
-    #[inline]
+    #[inline(always)]
     fn dominance(&self, _rules: &Self::Rules) -> Option<(Self, u32)> {
         None
     }
@@ -76,13 +76,13 @@ pub trait Weighted: GameState {
     fn cost(&self, rules: &Self::Rules, mv: Self::Move) -> u32;
 
     /// The most that a solution may cost. Like [`Puzzle::horizon`], this is a rule.
-    #[inline]
+    #[inline(always)]
     fn budget(_rules: &Self::Rules) -> Option<u64> {
         None
     }
 
     /// Hook: at least this cost remains, or `None` if no goal can be reached.
-    #[inline]
+    #[inline(always)]
     fn cost_bound(&self, _rules: &Self::Rules) -> Option<u64> {
         Some(0)
     }
@@ -90,22 +90,22 @@ pub trait Weighted: GameState {
 
 #[diagnostic::do_not_recommend]
 impl<P: Puzzle> Weighted for P {
-    #[inline]
+    #[inline(always)]
     fn is_solved(&self, rules: &P::Rules) -> bool {
         self.is_goal(rules)
     }
 
-    #[inline]
+    #[inline(always)]
     fn cost(&self, _: &P::Rules, _: P::Move) -> u32 {
         1
     }
 
-    #[inline]
+    #[inline(always)]
     fn budget(rules: &P::Rules) -> Option<u64> {
         P::horizon(rules).map(u64::from)
     }
 
-    #[inline]
+    #[inline(always)]
     fn cost_bound(&self, rules: &P::Rules) -> Option<u64> {
         let bound = self.lower_bound(rules);
         (bound != UNREACHABLE).then_some(bound.into())

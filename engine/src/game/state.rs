@@ -42,7 +42,7 @@ pub trait GameState: Clone + Eq + Hash + Debug + Send + Sync {
     /// Hook: the legal moves worth searching, the most promising first.
     ///
     /// At least one best move must remain. A puzzle may list none where it cannot be solved.
-    #[inline]
+    #[inline(always)]
     fn candidates(&self, rules: &Self::Rules, out: &mut Moves<Self::Move>) {
         self.moves(rules, out);
     }
@@ -51,7 +51,7 @@ pub trait GameState: Clone + Eq + Hash + Debug + Send + Sync {
     ///
     /// States play alike when they are equally finished, and each move of one has a move of the
     /// other that leads to states that play alike again.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     fn canonical(self, _rules: &Self::Rules) -> Self {
         self
@@ -74,6 +74,12 @@ pub trait Ranked: GameState {
 
     /// The state with a number that [`rank`](Self::rank) gave.
     fn unrank(rules: &Self::Rules, rank: u64) -> Self;
+
+    /// Hook: the rank of `next`, the state after `mv`, worked out from this state's `rank`.
+    #[inline(always)]
+    fn rank_after(&self, rules: &Self::Rules, _rank: u64, _mv: Self::Move, next: &Self) -> u64 {
+        next.rank(rules)
+    }
 }
 
 /// A state that can travel between the processes of one search.

@@ -89,6 +89,27 @@ pub(crate) fn prefetch<T>(item: *const T) {
     }
 }
 
+/// Runs a hot loop compiled for the bit instructions of this processor, which a portable build may
+/// not assume. It helps only code that is inlined into `work`.
+#[inline(always)]
+pub(crate) fn tuned<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::is_x86_feature_detected as has;
+
+        #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
+        fn with_bit_instructions<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+
+        if has!("popcnt") && has!("lzcnt") && has!("bmi1") && has!("bmi2") {
+            // SAFETY: the processor has just been seen to have each feature that the function needs.
+            return unsafe { with_bit_instructions(work) };
+        }
+    }
+    work()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,8 +1,7 @@
 use super::Meter;
 use crate::Reason;
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// The threads of one search, started when they are first needed.
 ///
@@ -10,12 +9,12 @@ use std::sync::OnceLock;
 /// search, and sleep through its own time limit.
 pub(crate) struct Team {
     threads: usize,
-    pool: OnceLock<Option<ThreadPool>>,
+    helpers: OnceLock<Option<ThreadPool>>,
 }
 
 impl Team {
     pub(crate) fn new(meter: &Meter<'_>) -> Self {
-        Self { threads: meter.threads(), pool: OnceLock::new() }
+        Self { threads: meter.threads(), helpers: OnceLock::new() }
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -29,16 +28,30 @@ impl Team {
         items: &mut [T],
         work: &(dyn Fn(usize, &mut T) -> Result<(), Reason> + Sync),
     ) -> Result<(), Reason> {
-        let run = |(index, item): (usize, &mut T)| work(index, item);
-        // Where the system refuses threads, this one does the work.
-        let start = || ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
-        if together
-            && self.threads > 1
-            && let Some(pool) = self.pool.get_or_init(start)
-        {
-            return pool
-                .install(|| items.par_iter_mut().with_max_len(1).enumerate().try_for_each(run));
+        if !together || self.threads == 1 {
+            return items.iter_mut().enumerate().try_for_each(|(index, item)| work(index, item));
         }
-        items.iter_mut().enumerate().try_for_each(run)
+        let waiting = Mutex::new(items.iter_mut().enumerate());
+        let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+        self.on_every_thread(&|| {
+            std::iter::from_fn(next).try_for_each(|(index, item)| work(index, item))
+        })
+    }
+
+    /// Not generic, so that rayon's machinery is compiled once instead of for every game.
+    fn on_every_thread(
+        &self,
+        work: &(dyn Fn() -> Result<(), Reason> + Sync),
+    ) -> Result<(), Reason> {
+        let start = || ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
+        // Where the system refuses threads, this one does the work.
+        let Some(helpers) = self.helpers.get_or_init(start) else { return work() };
+        let failure = OnceLock::new();
+        let run = || work().unwrap_or_else(|reason| _ = failure.set(reason));
+        helpers.in_place_scope(|scope| {
+            scope.spawn_broadcast(|_, _| run());
+            run();
+        });
+        failure.into_inner().map_or(Ok(()), Err)
     }
 }

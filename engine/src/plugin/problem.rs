@@ -1,6 +1,8 @@
 use super::{Answer, Claim, Solvers};
+use crate::input::decode::decode;
+use crate::input::document::read_leniently;
 use crate::input::{Cases, InputError, Reader};
-use crate::{GameState, Random};
+use crate::{GameState, MemoryBudget, Random};
 
 /// The rules of a problem's game.
 pub type RulesOf<P> = <<P as Problem>::State as GameState>::Rules;
@@ -97,5 +99,23 @@ impl<S: GameState> Case<S> {
     pub fn with_starts(rules: S::Rules, starts: Vec<S>) -> Self {
         assert!(!starts.is_empty(), "a case needs a start");
         Self { rules, starts }
+    }
+
+    /// Reads the cases of an input as `solve` does, for a program that calls the solvers itself.
+    pub fn read_all<P: Problem<State = S>>(input: &str) -> Result<Vec<Self>, InputError> {
+        let memory = MemoryBudget::default();
+        let text = decode(input.into(), &memory)?;
+        let (cases, _) = read_leniently(&text, P::CASES, &memory, &|reader, _| P::read(reader))?;
+        Ok(cases.into_iter().map(|(case, _)| case).collect())
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &S::Rules {
+        &self.rules
+    }
+
+    /// The starts; there is at least one.
+    pub fn starts(&self) -> &[S] {
+        &self.starts
     }
 }

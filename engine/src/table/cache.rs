@@ -6,6 +6,8 @@ use std::hash::Hash;
 use std::sync::{Mutex, PoisonError};
 
 const FIRST_BUCKETS: usize = 256;
+/// Beyond this size lookups leave the processor's caches, so growth waits for much more work.
+const NEAR_BYTES: usize = 1 << 20;
 const MOST_BYTES: u64 = 2 << 30;
 
 /// The least and the most that a score can be.
@@ -69,36 +71,11 @@ impl<S: Clone + Eq + Hash> Cache<S> {
         Store::filled(len, || Bucket(Mutex::new(pair())), meter)
     }
 
-    #[inline]
-    fn bucket(&self, hash: u64) -> &Bucket<S> {
-        &self.buckets[hash as usize & (self.buckets.len() - 1)]
-    }
-
-    #[inline]
-    pub(crate) fn prefetch(&self, hash: u64) {
-        prefetch(self.bucket(hash));
-    }
-
-    /// A bucket that another thread holds counts as a miss.
-    #[inline]
-    pub(crate) fn get(&self, state: &S, hash: u64) -> Bounds {
-        let Ok(pair) = self.bucket(hash).0.try_lock() else { return Bounds::ANY };
-        let of =
-            |way: usize| if pair.states[way] == *state { pair.bounds[way] } else { Bounds::ANY };
-        of(0).meet(of(1))
-    }
-
-    /// Records bounds that took `nodes` to prove.
-    #[inline]
-    pub(crate) fn narrow(&self, state: S, hash: u64, bounds: Bounds, nodes: u64) {
-        if let Ok(mut pair) = self.bucket(hash).0.try_lock() {
-            pair.put(state, bounds, (nodes | 1).ilog2() as u8 + 1);
-        }
-    }
-
     /// How many more stores the cache takes before it should grow.
     pub(crate) fn room(&self) -> u64 {
-        (self.buckets.len() as u64).saturating_sub(self.stores_since_growth)
+        let (buckets, bytes) = (self.buckets.len() as u64, size_of_val(&*self.buckets));
+        let patience = if bytes < NEAR_BYTES { 2 } else { 32 };
+        (buckets * patience).saturating_sub(self.stores_since_growth)
     }
 
     /// Counts `stores`, and grows if they have filled the cache and memory allows.
@@ -133,8 +110,57 @@ impl<S: Clone + Eq + Hash> Cache<S> {
     }
 }
 
+/// A cache as one thread sees it. Alone, it needs no locks.
+pub(crate) enum Access<'c, S> {
+    Alone(&'c mut Cache<S>),
+    Shared(&'c Cache<S>),
+}
+
+impl<S: Eq> Access<'_, S> {
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, hash: u64) {
+        let buckets = match self {
+            Self::Alone(cache) => &cache.buckets,
+            Self::Shared(cache) => &cache.buckets,
+        };
+        prefetch(buckets.as_ptr().wrapping_add(hash as usize & (buckets.len() - 1)));
+    }
+
+    /// `None` if another thread holds the bucket: waiting would cost more than the entry saves.
+    #[inline(always)]
+    fn with_pair<T>(&mut self, hash: u64, work: impl FnOnce(&mut Pair<S>) -> T) -> Option<T> {
+        let index = |cache: &Cache<S>| hash as usize & (cache.buckets.len() - 1);
+        let mut guard;
+        let pair = match self {
+            Self::Alone(cache) => {
+                let index = index(cache);
+                cache.buckets[index].0.get_mut().ok()?
+            }
+            Self::Shared(cache) => {
+                guard = cache.buckets[index(cache)].0.try_lock().ok()?;
+                &mut *guard
+            }
+        };
+        Some(work(pair))
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&mut self, state: &S, hash: u64) -> Bounds {
+        let of = |pair: &Pair<S>, way: usize| {
+            if pair.states[way] == *state { pair.bounds[way] } else { Bounds::ANY }
+        };
+        self.with_pair(hash, |pair| of(pair, 0).meet(of(pair, 1))).unwrap_or(Bounds::ANY)
+    }
+
+    /// Records bounds that took `nodes` to prove.
+    #[inline(always)]
+    pub(crate) fn narrow(&mut self, state: S, hash: u64, bounds: Bounds, nodes: u64) {
+        self.with_pair(hash, |pair| pair.put(state, bounds, (nodes | 1).ilog2() as u8 + 1));
+    }
+}
+
 impl<S: Eq> Pair<S> {
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, state: S, bounds: Bounds, work: u8) {
         if let Some(way) = self.states.iter().position(|stored| *stored == state) {
             self.bounds[way] = self.bounds[way].meet(bounds);

@@ -21,7 +21,7 @@ impl<S: Eq + Hash + Clone, V: Copy> Memo<S, V> {
         Self { parts: vec![HashTable::new()], bytes: 0, lease: account.lease() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, state: &S) -> Option<V> {
         let hash = hash_of(state);
         let entry = self.parts[self.part_of(hash)].find(hash, |(key, _)| key == state);

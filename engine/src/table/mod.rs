@@ -6,7 +6,7 @@ mod memo;
 mod state_set;
 mod store;
 
-pub(crate) use cache::{Bounds, Cache};
+pub(crate) use cache::{Access, Bounds, Cache};
 pub(crate) use memo::Memo;
 pub(crate) use state_set::{Dominance, Identity, StateSet, Whole};
 pub(crate) use store::Store;

@@ -16,8 +16,10 @@ use crate::limits::system::prefetch;
 use crate::limits::{Account, Meter};
 use crate::{GameState, Puzzle, Reason};
 
-/// How many lookups wait for memory together.
-const BLOCK: usize = 64;
+/// How many steps ahead of its use memory is fetched.
+const LEAD: usize = 16;
+/// How many states are added between two looks at the load and the limits.
+const BLOCK: usize = 1024;
 
 /// When a stored state makes a new one needless.
 pub(crate) trait Identity<S>: Copy + Sync {
@@ -101,19 +103,24 @@ impl<S: GameState> StateSet<S> {
         meter: &Meter<'_>,
         mut placed: impl FnMut(usize),
     ) -> Result<(), Reason> {
-        let mut hashes = [0; BLOCK];
         for block in states.chunks(BLOCK) {
+            if block.len() == BLOCK {
+                meter.check()?;
+            }
             self.make_room(block.len(), identity, meter)?;
-            let mask = self.slots.len() - 1;
-            for (hash, state) in hashes.iter_mut().zip(block) {
-                *hash = Self::hash(state, identity);
-                prefetch(self.slots.as_ptr().wrapping_add(*hash as usize & mask));
-            }
-            for &hash in &hashes[..block.len()] {
-                let position = (self.slots[hash as usize & mask] as usize & mask).saturating_sub(1);
-                prefetch(self.states.as_ptr().wrapping_add(position));
-            }
-            for (&hash, state) in hashes.iter().zip(block) {
+            // A pipeline: a state's slot is fetched, later the state in that slot, and then it is
+            // looked up, so that waiting for memory overlaps the work on others.
+            let (mask, mut hashes) = (self.slots.len() - 1, [0; 4 * LEAD]);
+            let lead = LEAD.min(block.len());
+            for step in 0..block.len() + 2 * lead {
+                if let Some(state) = block.get(step) {
+                    let hash = Self::hash(state, identity);
+                    prefetch(self.slots.as_ptr().wrapping_add(hash as usize & mask));
+                    hashes[step % hashes.len()] = hash;
+                }
+                self.prefetch_state(hashes[step.wrapping_sub(lead) % hashes.len()]);
+                let Some(index) = step.checked_sub(2 * lead) else { continue };
+                let (state, hash) = (&block[index], hashes[index % hashes.len()]);
                 match self.probe(state, hash, identity) {
                     Probe::Found(position) => placed(position),
                     Probe::Vacant(slot) => {
@@ -125,6 +132,16 @@ impl<S: GameState> StateSet<S> {
             }
         }
         Ok(())
+    }
+
+    /// Most states that are here are in their first slot, or the next.
+    #[inline(always)]
+    fn prefetch_state(&self, hash: u64) {
+        let mask = self.slots.len() - 1;
+        let untagged = |at: usize| (self.slots[at & mask] ^ tag(hash, mask)) as usize;
+        let likely = untagged(hash as usize).min(untagged((hash as usize).wrapping_add(1)));
+        let position = std::hint::select_unpredictable(likely <= mask, likely, 1);
+        prefetch(self.states.as_ptr().wrapping_add(position).wrapping_sub(1));
     }
 
     #[inline(always)]
@@ -181,8 +198,8 @@ impl<S: GameState> StateSet<S> {
         let mask = u32::try_from(size - 1).map_err(|_| Reason::Memory)? as usize;
         self.slots = Store::new(meter.account());
         self.slots = Store::filled(size, || 0, meter)?;
-        let mut hashes = [0; BLOCK];
-        for (number, block) in self.states.chunks(BLOCK).enumerate() {
+        let mut hashes = [0; 4 * LEAD];
+        for (number, block) in self.states.chunks(hashes.len()).enumerate() {
             meter.check_step(number)?;
             for (hash, state) in hashes.iter_mut().zip(block) {
                 *hash = Self::hash(state, identity);
@@ -190,7 +207,8 @@ impl<S: GameState> StateSet<S> {
             }
             for (offset, (&hash, state)) in hashes.iter().zip(block).enumerate() {
                 if let Probe::Vacant(slot) = self.probe(state, hash, identity) {
-                    self.slots[slot] = tag(hash, mask) | (number * BLOCK + offset + 1) as u32;
+                    self.slots[slot] =
+                        tag(hash, mask) | (number * hashes.len() + offset + 1) as u32;
                 }
             }
         }

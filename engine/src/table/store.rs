@@ -33,7 +33,7 @@ impl<T> Store<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, item: T) -> Result<(), Reason> {
         if self.items.len() == self.items.capacity() {
             self.grow(1)?;
@@ -55,6 +55,26 @@ impl<T> Store<T> {
     #[inline]
     pub(crate) fn reserve(&mut self, more: usize) -> Result<(), Reason> {
         if more > self.items.capacity() - self.items.len() { self.grow(more) } else { Ok(()) }
+    }
+
+    /// The item at `index`, after lengthening the store with `padding` if it is too short.
+    #[inline(always)]
+    pub(crate) fn get_or_pad(
+        &mut self,
+        index: usize,
+        padding: impl FnMut() -> T,
+    ) -> Result<&mut T, Reason> {
+        if index >= self.items.len() {
+            self.pad(index + 1, padding)?;
+        }
+        Ok(&mut self.items[index])
+    }
+
+    #[cold]
+    fn pad(&mut self, len: usize, padding: impl FnMut() -> T) -> Result<(), Reason> {
+        self.reserve(len - self.len())?;
+        self.items.resize_with(len, padding);
+        Ok(())
     }
 
     #[inline]

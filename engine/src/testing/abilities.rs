@@ -19,6 +19,14 @@ pub(crate) fn rank<S: Ranked>(exam: &Exam<'_, S>) -> Verdict<S> {
         }
     })?;
     exam.each(|_, state| {
+        let differs = |&mv: &S::Move| {
+            let next = state.apply(rules, mv);
+            state.rank_after(rules, state.rank(rules), mv, &next) != next.rank(rules)
+        };
+        let mv = exam.moves(state).into_iter().find(differs)?;
+        Some(("rank_after", format!("after `{mv}` it differs from `rank`")))
+    })?;
+    exam.each(|_, state| {
         let forms = [state.clone(), state.clone().canonical(rules)];
         let form = forms.into_iter().find(|form| S::unrank(rules, form.rank(rules)) != *form)?;
         Some((

@@ -26,10 +26,9 @@ pub(crate) mod puzzles;
 mod rules;
 
 use crate::host::{Detail, Host, Position, Request, Typed, TypedPosition};
-use crate::input::document::read_leniently;
-use crate::plugin::{Plugin, Problem, Value};
+use crate::plugin::{Case, Plugin, Problem, Value};
 use crate::solver::line::legal;
-use crate::{GameState, Limits, MemoryBudget, Moves, Random};
+use crate::{GameState, Limits, Moves, Random};
 use exam::{Exam, Flaw};
 use std::fmt;
 
@@ -82,10 +81,8 @@ pub fn check<P: Problem>(inputs: &[&str]) -> Result<(), Fault> {
     let sample = Some(P::SAMPLE).filter(|sample| !sample.is_empty());
     let mut checked = 0;
     for input in generated.iter().map(String::as_str).chain(sample).chain(inputs.iter().copied()) {
-        let read = read_leniently(input, P::CASES, &MemoryBudget::default(), &|reader, number| {
-            Ok(problem.position(P::read(reader)?, number))
-        });
-        for (case, _) in read.map_err(|error| unreadable("read", input, error))?.0 {
+        for case in Case::read_all::<P>(input).map_err(|error| unreadable("read", input, error))? {
+            let case = problem.position(case, 1);
             checked += usize::from(check_case(&problem, &case).map_err(
                 |Flaw { hook, message, state }| Fault {
                     hook,

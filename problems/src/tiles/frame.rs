@@ -54,7 +54,7 @@ pub struct Frame {
     pub(super) ranking: Ranking,
     /// For each place of the blank, how many slides there are, and those slides.
     pub(super) slides: [(u8, [Slide; 4]); MOST_CELLS],
-    steps: Box<[[u8; MOST_CELLS]; MOST_CELLS]>,
+    steps: [[u8; MOST_CELLS]; MOST_CELLS],
     pub(super) tables: OnceLock<Arc<Tables>>,
 }
 
@@ -84,7 +84,7 @@ impl Frame {
         };
 
         let mut slides = [(0, [Slide { from: 0, to: 0, direction: Direction::Up }; 4]); MOST_CELLS];
-        let mut steps = Box::new([[0; MOST_CELLS]; MOST_CELLS]);
+        let mut steps = [[0; MOST_CELLS]; MOST_CELLS];
         for cell in 0..shape.cells() {
             let (count, list) = &mut slides[usize::from(cell)];
             for slide in shape.slides(cell) {
@@ -92,7 +92,7 @@ impl Frame {
                 *count += 1;
             }
             for (tile, &home) in homes.iter().enumerate() {
-                steps[tile][usize::from(cell)] = shape.distance(cell, home);
+                steps[usize::from(cell)][tile] = shape.distance(cell, home);
             }
         }
         let (ranking, tables) = (Ranking::new(shape, parity(&places)), OnceLock::new());
@@ -100,8 +100,8 @@ impl Frame {
     }
 
     /// The Manhattan distance from `cell` to the tile's home.
-    #[inline]
+    #[inline(always)]
     pub(super) fn steps_home(&self, tile: usize, cell: u8) -> u32 {
-        self.steps[tile % MOST_CELLS][usize::from(cell) % MOST_CELLS].into()
+        self.steps[usize::from(cell) % MOST_CELLS][tile % MOST_CELLS].into()
     }
 }

@@ -49,19 +49,26 @@ impl<P: Places> Board<P> {
     fn goal(frame: &Frame) -> Self {
         Self(P::new(&frame.homes))
     }
+
+    /// The Manhattan distance after a slide, from the `distance` before it.
+    #[inline(always)]
+    pub fn manhattan_after(&self, frame: &Frame, distance: u32, slide: Slide) -> u32 {
+        let tile = self.0.tile_at(slide.from);
+        distance + frame.steps_home(tile, slide.to) - frame.steps_home(tile, slide.from)
+    }
 }
 
 impl<P: Places> GameState for Board<P> {
     type Rules = Frame;
     type Move = Slide;
 
-    #[inline]
+    #[inline(always)]
     fn moves(&self, frame: &Frame, out: &mut Moves<Slide>) {
-        let (count, slides) = frame.slides[usize::from(self.0.of(0)) % frame::MOST_CELLS];
-        out.push_first(count.into(), slides);
+        let (count, slides) = &frame.slides[usize::from(self.0.of(0)) % frame::MOST_CELLS];
+        out.push_first(usize::from(*count), slides);
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, _: &Frame, slide: Slide) -> Self {
         Self(self.0.swap_with_blank(self.0.tile_at(slide.from), slide.from, slide.to))
     }
@@ -85,8 +92,7 @@ impl<P: Places> Puzzle for Board<P> {
         if let (Some(tables), Some(places)) = (frame.tables.get(), next.0.packed()) {
             return tables.bound(places);
         }
-        let tile = self.0.tile_at(slide.from);
-        bound + frame.steps_home(tile, slide.to) - frame.steps_home(tile, slide.from)
+        self.manhattan_after(frame, bound, slide)
     }
 
     fn sharpen_bound(frame: &Frame, nodes: u64, limits: &Limits) {
@@ -98,7 +104,7 @@ impl<P: Places> Puzzle for Board<P> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn undoes(_: &Frame, slide: Slide, last: Slide) -> bool {
         slide.from == last.to
     }
@@ -113,12 +119,12 @@ impl<P: Places> Reversible for Board<P> {
 impl<P: Places> Encode for Board<P> {
     const BYTES: usize = size_of::<P>();
 
-    #[inline]
+    #[inline(always)]
     fn encode(&self, bytes: &mut [u8]) {
         self.0.write(bytes);
     }
 
-    #[inline]
+    #[inline(always)]
     fn decode(bytes: &[u8]) -> Self {
         Self(P::read(bytes))
     }

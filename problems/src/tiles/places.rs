@@ -47,41 +47,41 @@ impl Places for Nibbles {
         Self((0..16).map(|tile| cell(tile) << (4 * tile)).sum())
     }
 
-    #[inline]
+    #[inline(always)]
     fn of(&self, tile: usize) -> u8 {
         (self.0 >> (4 * tile)) as u8 & 15
     }
 
-    #[inline]
+    #[inline(always)]
     fn tile_at(&self, cell: u8) -> usize {
         // The lowest nibble that borrows is the one that was zero.
         let difference = self.0 ^ EVERY_NIBBLE.wrapping_mul(cell.into());
         let borrows = difference.wrapping_sub(EVERY_NIBBLE) & !difference & (8 * EVERY_NIBBLE);
-        (borrows | 1 << 63).trailing_zeros() as usize / 4
+        borrows.trailing_zeros() as usize / 4
     }
 
-    #[inline]
+    #[inline(always)]
     fn swap_with_blank(self, tile: usize, from: u8, to: u8) -> Self {
         let change = u64::from(from ^ to);
-        Self(self.0 ^ change ^ change << (4 * tile))
+        Self(self.0 ^ change ^ change << (4 * tile % 64))
     }
 
-    #[inline]
+    #[inline(always)]
     fn write(&self, bytes: &mut [u8]) {
         bytes.copy_from_slice(&self.0.to_le_bytes());
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(bytes: &[u8]) -> Self {
         Self(u64::from_le_bytes(std::array::from_fn(|at| bytes[at])))
     }
 
-    #[inline]
+    #[inline(always)]
     fn packed(&self) -> Option<u64> {
         Some(self.0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn from_packed(packed: u64) -> Self {
         Self(packed)
     }

@@ -3,7 +3,7 @@
 
 use super::frame::Shape;
 use super::places::EVERY_NIBBLE;
-use super::{Board, Frame, Places};
+use super::{Board, Frame, Places, Slide};
 use gamesearch::Ranked;
 
 /// Nibble i holds i.
@@ -18,6 +18,8 @@ pub(super) struct Ranking {
     reciprocal: u64,
     /// For each place of the blank, whether the permutation is odd.
     odd: u64,
+    /// What a unit of each tile's digit is worth.
+    weights: [u64; 16],
 }
 
 impl Ranking {
@@ -29,6 +31,12 @@ impl Ranking {
             cells: shape.cells().into(),
             count,
             reciprocal: u64::MAX / count + 1,
+            weights: std::array::from_fn(|tile| {
+                match u64::from(shape.cells()).saturating_sub(tile as u64) {
+                    later @ 3..=16 if ranked => (3..later).product(),
+                    _ => 0,
+                }
+            }),
             odd: odd.map(|cell| 1 << cell).sum(),
         }
     }
@@ -51,7 +59,20 @@ impl<P: Places> Ranked for Board<P> {
         rank
     }
 
-    #[inline]
+    /// A slide changes the blank's digit, and one digit for each tile that it passes in reading order.
+    #[inline(always)]
+    fn rank_after(&self, frame: &Frame, rank: u64, Slide { from, to, .. }: Slide, _: &Self) -> u64 {
+        let weight = |tile: usize| frame.ranking.weights[tile % 16] as i64;
+        let tile = self.0.tile_at(from);
+        let mut change = -weight(0) * i64::from(from.abs_diff(to));
+        for cell in from.min(to) + 1..from.max(to) {
+            let passed = self.0.tile_at(cell);
+            change += std::hint::select_unpredictable(passed > tile, weight(tile), -weight(passed));
+        }
+        rank.wrapping_add_signed(if from < to { change } else { -change })
+    }
+
+    #[inline(always)]
     fn unrank(frame: &Frame, rank: u64) -> Self {
         let Ranking { cells, reciprocal, odd, .. } = frame.ranking;
         let (mut fraction, mut free, mut places, mut swaps) = (rank * reciprocal, ASCENDING, 0, 0);

@@ -1,12 +1,14 @@
 //! Sprague-Grundy values of impartial games.
 
 mod prover;
+mod values;
 
 use super::line::legal;
 use crate::limits::{Account, Meter};
 use crate::table::Memo;
 use crate::{GameState, Impartial, Limits, Moves, Reason, Report, Stop};
-use prover::{Knowledge, Prover};
+use prover::Prover;
+use values::Knowledge;
 
 /// The Grundy value of a position, and a move that wins if there is one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

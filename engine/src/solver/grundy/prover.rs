@@ -4,42 +4,19 @@
 //! whether a sum has value n, its easy parts are valued, and the hardest is only asked whether it
 //! makes up the difference. A frame returns nothing: what it learnt is in the memo.
 
+use super::values::{Knowledge, LARGE, Values};
+use crate::limits::system::tuned;
 use crate::limits::{Meter, Ticker};
 use crate::solver::cycle::CycleWatch;
 use crate::solver::line::legal;
 use crate::table::{Memo, Store};
 use crate::{Impartial, List, Moves, Reason, Stop};
 
-/// Values from this one up are not tried in turn, which would be cubic. All children are valued.
-const LARGE: u32 = 16;
-/// As a question: what is the value?
-const ANY: u32 = u32::MAX;
-
-/// What is known of a position, in one word: its value, or which small values it does not have.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Knowledge(u32);
-
-impl Knowledge {
-    const EXACT: u32 = 1 << 31;
-
-    #[inline]
-    fn value(self) -> Option<u32> {
-        (self.0 >= Self::EXACT).then(|| self.0 - Self::EXACT)
-    }
-
-    #[inline]
-    fn refutes(self, value: u32) -> bool {
-        value < LARGE && self.0 >> value & 1 == 1
-    }
-
-    #[inline]
-    fn refute(&mut self, value: u32) {
-        self.0 |= u32::from(value < LARGE) << (value % LARGE);
-    }
-}
+/// How many children are looked up together. The first that answers the question ends the work.
+const GROUP: usize = 12;
 
 /// A position as the XOR of a number and some parts of unknown value, the hardest first.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Sum {
     known: u32,
     first_part: u32,
@@ -49,11 +26,11 @@ struct Sum {
 
 struct Frame<S> {
     state: S,
-    /// The value asked about, or [`ANY`].
-    question: u32,
-    refuted: Knowledge,
-    /// The value for which a child is being sought.
-    trying: u32,
+    /// The question: is the value one of these, and if so, which?
+    asked: Values,
+    possible: Values,
+    /// The values for which children are being tried, in this pass over them.
+    sought: Values,
     first_child: u32,
     next_child: u32,
     first_part: u32,
@@ -69,6 +46,7 @@ pub(crate) struct Prover<'a, S: Impartial> {
     parts: Store<S>,
     moves: Moves<S::Move>,
     components: List<S>,
+    fetched: Vec<Result<u32, Values>>,
     values: Vec<u32>,
     watch: CycleWatch,
 }
@@ -89,25 +67,28 @@ impl<'a, S: Impartial> Prover<'a, S> {
             parts: Store::new(meter.account()),
             moves: Moves::new(),
             components: List::new(),
+            fetched: Vec::new(),
             values: Vec::new(),
             watch: CycleWatch::new(),
         }
     }
 
     pub(crate) fn value(&mut self, state: &S) -> Result<u64, Stop> {
-        Ok(self.settle(state, ANY)?.known.into())
+        Ok(self.settle(state, Values::ALL)?.known.into())
     }
 
     pub(crate) fn is_lost(&mut self, state: &S) -> Result<bool, Stop> {
         self.meter.check()?;
-        self.settle(state, 0).map(|sum| sum.parts == 0 && sum.known == 0)
+        self.settle(state, Values::ZERO).map(|sum| sum.parts == 0 && sum.known == 0)
     }
 
-    /// Searches until `state` is valued, or is known not to have the value `question`.
-    fn settle(&mut self, state: &S, question: u32) -> Result<Sum, Stop> {
+    /// Searches until `state` is valued, or is known to have none of the values `asked`.
+    fn settle(&mut self, state: &S, asked: Values) -> Result<Sum, Stop> {
         self.parts.clear();
         let mut sum = self.split(state.clone())?;
-        while let Some(part) = simplify(&mut sum, question, &self.parts, self.memo) {
+        self.look_up(0);
+        self.fold(&mut sum, 0);
+        while let Some(part) = simplify(&mut sum, asked, &self.parts, self.memo) {
             self.open(part)?;
             while !self.path.is_empty() {
                 self.step()?;
@@ -116,62 +97,104 @@ impl<'a, S: Impartial> Prover<'a, S> {
         Ok(sum)
     }
 
-    /// Breaks `state` into parts, and folds in those whose values are known.
-    #[inline]
+    /// Breaks `state` into canonical parts.
+    #[inline(always)]
     fn split(&mut self, state: S) -> Result<Sum, Reason> {
-        let (rules, first) = (self.rules, self.parts.len());
+        let first_part = u32::try_from(self.parts.len()).map_err(|_| Reason::Memory)?;
         self.components.clear();
-        state.components(rules, &mut self.components);
-        let mut known = 0;
+        state.components(self.rules, &mut self.components);
         for part in self.components.iter() {
-            let part = part.clone().canonical(rules);
-            if let Some(value) = self.memo.get(&part).and_then(Knowledge::value) {
-                known ^= value;
-            } else if let Some(twin) = self.parts[first..].iter().position(|other| *other == part) {
+            self.parts.push(part.clone().canonical(self.rules))?;
+        }
+        Ok(Sum { known: 0, first_part, parts: self.components.len() as u32, difficulty: 0 })
+    }
+
+    /// Fetches the values of the parts from `first` on. In a loop this tight, the misses overlap.
+    #[inline(always)]
+    fn look_up(&mut self, first: usize) {
+        let value = |part: &S| self.memo.get(part).map_or(Err(Values::ALL), Knowledge::value);
+        self.fetched.clear();
+        self.fetched.extend(self.parts[first..].iter().map(value));
+    }
+
+    /// Folds in the parts whose values were fetched from `first` on, and orders the others.
+    #[inline(always)]
+    fn fold(&mut self, sum: &mut Sum, first: usize) {
+        let (rules, start) = (self.rules, sum.first_part as usize);
+        let (parts, mut kept) = (&mut self.parts[start..][..sum.parts as usize], 0);
+        for (index, value) in (0..parts.len()).zip(&self.fetched[start - first..]) {
+            if let Ok(value) = value {
+                sum.known ^= value;
+            } else if let Some(twin) = parts[..kept].iter().position(|other| *other == parts[index])
+            {
                 // Equal parts cancel.
-                self.parts[first + twin..].rotate_left(1);
-                self.parts.pop();
+                kept -= 1;
+                parts.swap(twin, kept);
             } else {
-                self.parts.push(part)?;
+                if *value == Err(Values::ALL) {
+                    sum.difficulty += crate::knob(1, 0) as u32;
+                }
+                parts.swap(kept, index);
+                kept += 1;
             }
         }
-        let first_part = u32::try_from(first).map_err(|_| Reason::Memory)?;
-        let parts = &mut self.parts[first..];
-        parts.sort_unstable_by_key(|part| std::cmp::Reverse(part.difficulty(rules)));
-        let difficulty =
-            parts.iter().map(|part| part.difficulty(rules)).fold(0, u32::saturating_add);
-        Ok(Sum { known, first_part, parts: parts.len() as u32, difficulty })
+        if kept > 1 {
+            parts[..kept].sort_unstable_by_key(|part| std::cmp::Reverse(part.difficulty(rules)));
+        }
+        sum.parts = kept as u32;
+        for part in &parts[..kept] {
+            sum.difficulty = sum.difficulty.saturating_add(part.difficulty(rules));
+        }
     }
 
     /// Starts on a question about one part.
-    fn open(&mut self, Task { part, question, refuted }: Task) -> Result<(), Stop> {
+    fn open(&mut self, task: Task) -> Result<(), Stop> {
+        tuned(
+            #[inline(always)]
+            || self.expand(task),
+        )
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, Task { part, asked, mut possible }: Task) -> Result<(), Stop> {
         self.ticker.tick()?;
         let (rules, state) = (self.rules, self.parts[part].clone());
         let (first_child, first_part) = (self.children.len() as u32, self.parts.len() as u32);
-        let mut frame = Frame {
-            state,
-            question,
-            refuted,
-            trying: 0,
-            first_child,
-            next_child: first_child,
-            first_part,
-        };
-        for index in 0..legal(&frame.state, rules, &mut self.moves).len() {
-            let child = self.split(frame.state.apply(rules, self.moves[index]))?;
-            if child.parts == 0 {
-                frame.refuted.refute(child.known);
-                if frame.refuted.refutes(question) {
-                    break;
+        let (count, group) = (legal(&state, rules, &mut self.moves).len(), GROUP);
+        for first_move in (0..count).step_by(group) {
+            let (first, mut sums) = (self.parts.len(), [Sum::default(); GROUP]);
+            let sums = &mut sums[..group.min(count - first_move)];
+            for (sum, index) in sums.iter_mut().zip(first_move..) {
+                *sum = self.split(state.apply(rules, self.moves[index]))?;
+            }
+            self.look_up(first);
+            for child in sums {
+                self.fold(child, first);
+                if child.parts > 0 || child.known >= LARGE {
+                    self.children.push(*child)?;
+                } else {
+                    possible = possible.without(Values::of(child.known));
                 }
             }
-            if child.parts > 0 || child.known >= LARGE {
-                self.children.push(child)?;
+            if possible.and(asked).is_empty() {
+                self.children.truncate(first_child as usize);
+                break;
             }
         }
         let children = &mut self.children[first_child as usize..];
-        children.sort_unstable_by_key(|child| (child.difficulty, child.first_part));
-        self.path.push(frame)?;
+        children.sort_unstable_by_key(|child| {
+            u64::from(child.difficulty) << 32 | u64::from(child.first_part)
+        });
+        let (sought, next_child) = (Values::default(), first_child);
+        self.path.push(Frame {
+            state,
+            asked,
+            possible,
+            sought,
+            first_child,
+            next_child,
+            first_part,
+        })?;
         self.watch.check(&self.path, |frame| &frame.state, self.meter)
     }
 
@@ -179,27 +202,36 @@ impl<'a, S: Impartial> Prover<'a, S> {
     fn step(&mut self) -> Result<(), Stop> {
         let Some(frame) = self.path.last_mut() else { return Ok(()) };
         let learnt = loop {
-            if frame.refuted.refutes(frame.question) {
-                break frame.refuted;
+            let open = frame.possible.and(frame.asked);
+            if open.is_empty() {
+                break Knowledge::one_of(frame.possible);
             }
-            if frame.refuted.refutes(frame.trying) {
-                (frame.trying, frame.next_child) =
-                    (frame.refuted.0.trailing_ones(), frame.first_child);
+            if frame.possible == Values::of(frame.possible.least()) && !frame.possible.has_large() {
+                break Knowledge::exactly(frame.possible.least());
+            }
+            frame.sought = frame.sought.and(frame.possible.up_to(open));
+            if frame.sought.is_empty() {
+                (frame.sought, frame.next_child) = (Values::of(open.least()), frame.first_child);
             }
             let Some(child) = self.children.get_mut(frame.next_child as usize) else {
-                let valued = &self.children[frame.first_child as usize..];
-                let value = match frame.trying {
-                    LARGE => least_missing(valued, &mut self.values),
-                    small => small,
-                };
-                break Knowledge(value | Knowledge::EXACT);
+                // No child has the least value that was sought, so the position has no greater one.
+                let missing = frame.sought.least();
+                if missing == LARGE {
+                    break Knowledge::exactly(least_missing(
+                        &self.children[frame.first_child as usize..],
+                        &mut self.values,
+                    ));
+                }
+                frame.possible = frame.possible.up_to(Values::of(missing));
+                let lower = frame.possible.without(Values::of(missing));
+                (frame.sought, frame.next_child) = (lower, frame.first_child);
+                continue;
             };
-            let question = if frame.trying < LARGE { frame.trying } else { ANY };
-            if let Some(task) = simplify(child, question, &self.parts, self.memo) {
+            if let Some(task) = simplify(child, frame.sought, &self.parts, self.memo) {
                 return self.open(task);
             }
-            if child.parts == 0 {
-                frame.refuted.refute(child.known);
+            if child.parts == 0 && child.known < LARGE {
+                frame.possible = frame.possible.without(Values::of(child.known));
             }
             frame.next_child += 1;
         };
@@ -214,32 +246,27 @@ impl<'a, S: Impartial> Prover<'a, S> {
 /// A question about one part that the memo cannot answer.
 struct Task {
     part: usize,
-    question: u32,
-    refuted: Knowledge,
+    asked: Values,
+    possible: Values,
 }
 
-/// Folds known parts into `sum`. `None` once it is valued, or known not to be `question`.
+/// Folds known parts into `sum`. `None` once it is valued, or known to have no value `asked`.
 #[inline]
 fn simplify<S: Impartial>(
     sum: &mut Sum,
-    question: u32,
+    asked: Values,
     parts: &[S],
     memo: &Memo<S, Knowledge>,
 ) -> Option<Task> {
     while sum.parts > 0 {
         let part = (sum.first_part + sum.parts - 1) as usize;
-        let knowledge = memo.get(&parts[part]).unwrap_or_default();
-        let Some(value) = knowledge.value() else {
-            let question =
-                if sum.parts == 1 && question != ANY { question ^ sum.known } else { ANY };
-            return (!knowledge.refutes(question)).then_some(Task {
-                part,
-                question,
-                refuted: knowledge,
-            });
-        };
-        sum.known ^= value;
-        sum.parts -= 1;
+        match memo.get(&parts[part]).map_or(Err(Values::ALL), Knowledge::value) {
+            Ok(value) => (sum.known, sum.parts) = (sum.known ^ value, sum.parts - 1),
+            Err(possible) => {
+                let asked = if sum.parts == 1 { asked.less(sum.known) } else { Values::ALL };
+                return (!possible.and(asked).is_empty()).then_some(Task { part, asked, possible });
+            }
+        }
     }
     None
 }

@@ -2,6 +2,7 @@
 
 use super::recall::Recall;
 use super::walk::{End, Forgetful, Line, Node, Walk};
+use crate::limits::system::tuned;
 use crate::limits::{Meter, Team, Ticker};
 use crate::{Puzzle, Reason, UNREACHABLE};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -42,11 +43,11 @@ impl<S: Puzzle> Careful<'_, '_, S> {
             if let Some(depth) = self.walk.run(nodes, self.recall, ticker)? {
                 let moves = self.walk.moves_between(0, depth);
                 self.end = Some(End::Found(Line { start: self.start, moves }));
-            } else if !self.walk.waiting.is_empty() {
+            } else if !self.walk.is_done() {
                 return Ok(false);
             } else if let Some((line, node)) = self.roots.next() {
                 self.start = line.start;
-                self.walk.waiting.push(node)?;
+                self.walk.start(node)?;
             } else {
                 self.end = Some(End::Cut(self.walk.next_bound));
             }
@@ -125,18 +126,20 @@ impl<'r, S: Puzzle> Pass<'r, S> {
     ) -> Result<(), Reason> {
         let (mut walk, mut ticker) = (self.walk(), self.meter.ticker());
         let mut index = next.fetch_add(1, Relaxed);
-        let mut started = false;
         while index < wanted.load(Relaxed) {
             let (line, root) = &roots[index];
-            if !std::mem::replace(&mut started, true) {
-                walk.waiting.push(root.clone())?;
+            if walk.is_done() {
+                walk.start(root.clone())?;
             }
-            if let Some(depth) = walk.run(SLICE, &mut Forgetful, &mut ticker)? {
+            if let Some(depth) = tuned(
+                #[inline(always)]
+                || walk.run(SLICE, &mut Forgetful, &mut ticker),
+            )? {
                 let moves = [line.moves.clone(), walk.moves_between(root.depth, depth)].concat();
                 worker.found = Some((index, Line { start: line.start, moves }));
                 wanted.fetch_min(index, Relaxed);
-            } else if walk.waiting.is_empty() {
-                (index, started) = (next.fetch_add(1, Relaxed), false);
+            } else if walk.is_done() {
+                index = next.fetch_add(1, Relaxed);
             } else if let Some(careful) = &mut worker.careful
                 && careful.step(SLICE / PACE, &mut ticker)?
             {
@@ -155,12 +158,12 @@ impl<'r, S: Puzzle> Pass<'r, S> {
                 break;
             }
             for (line, node) in std::mem::take(&mut roots) {
-                walk.waiting.push(node.clone())?;
+                walk.start(node.clone())?;
                 if walk.run(1, &mut Forgetful, &mut ticker)?.is_some() {
                     roots.push((line, node));
                     break;
                 }
-                while let Some(child) = walk.waiting.pop() {
+                for child in walk.waiting().cloned() {
                     let moves = line.moves.iter().copied().chain(child.last).collect();
                     roots.push((Line { start: line.start, moves }, child));
                 }

@@ -55,15 +55,33 @@ pub(super) struct Walk<'r, S: Puzzle> {
     bound: u32,
     /// The least total that exceeded the bound.
     pub(super) next_bound: u32,
-    pub(super) waiting: Store<Node<S>>,
+    /// The nodes below `height` wait to be searched. Those above are scrap, to be written over.
+    stack: Store<Node<S>>,
+    height: usize,
     /// The move into the latest node at each depth.
     path: Store<Option<S::Move>>,
 }
 
 impl<'r, S: Puzzle> Walk<'r, S> {
     pub(super) fn new(rules: &'r S::Rules, bound: u32, account: &Account) -> Self {
-        let (waiting, path) = (Store::new(account), Store::new(account));
-        Self { rules, bound, next_bound: UNREACHABLE, waiting, path }
+        let (stack, path) = (Store::new(account), Store::new(account));
+        Self { rules, bound, next_bound: UNREACHABLE, stack, height: 0, path }
+    }
+
+    pub(super) fn is_done(&self) -> bool {
+        self.height == 0
+    }
+
+    /// Starts on the subtree of `root`, dropping any other.
+    pub(super) fn start(&mut self, root: Node<S>) -> Result<(), Reason> {
+        self.stack.clear();
+        self.height = 1;
+        self.stack.push(root)
+    }
+
+    /// The nodes that wait, the next one first.
+    pub(super) fn waiting(&self) -> impl Iterator<Item = &Node<S>> {
+        self.stack[..self.height].iter().rev()
     }
 
     /// The moves of the current path between two depths.
@@ -72,45 +90,53 @@ impl<'r, S: Puzzle> Walk<'r, S> {
     }
 
     /// Searches up to `nodes` waiting nodes. At a goal, returns its depth.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run(
         &mut self,
         nodes: u64,
         memory: &mut impl Memory<S>,
         ticker: &mut Ticker<'_>,
     ) -> Result<Option<u32>, Reason> {
-        let (rules, bound, mut moves) = (self.rules, self.bound, Moves::new());
-        let mut next_bound = self.next_bound;
+        let (rules, mut moves, mut height, mut goal) =
+            (self.rules, Moves::new(), self.height, None);
+        // Totals are measured from the first one over the bound, so those within it wrap to huge.
+        let first_over = u64::from(self.bound) + 1;
+        let mut least_excess = u64::from(self.next_bound) - first_over;
         for _ in 0..nodes {
-            let Some(Node { state, depth, estimate, last }) = self.waiting.pop() else { break };
-            while self.path.len() <= depth as usize {
-                self.path.push(None)?;
-            }
-            self.path[depth as usize] = last;
+            let Some(node) = self.stack.get(height.wrapping_sub(1)) else { break };
+            let Node { state, depth, estimate, last } = node.clone();
+            height -= 1;
+            *self.path.get_or_pad(depth as usize, || None)? = last;
             if estimate == 0 && state.is_goal(rules) {
-                self.next_bound = next_bound;
-                return Ok(Some(depth));
+                goal = Some(depth);
+                break;
             }
             if !memory.enter(&state, depth)? {
                 continue;
             }
             ticker.tick()?;
-            for &mv in promising(&state, rules, &mut moves).iter().rev() {
+            let moves = promising(&state, rules, &mut moves);
+            self.stack.get_or_pad(height + moves.len(), {
+                let scrap = &state;
+                move || Node { state: scrap.clone(), depth: 0, estimate: 0, last: None }
+            })?;
+            let (stack, offset) = (&mut *self.stack, u64::from(depth + 1).wrapping_sub(first_over));
+            // Whether a child is kept cannot be predicted, so each is written, and kept by counting.
+            for &mv in moves.iter().rev() {
                 if last.is_some_and(|last| S::undoes(rules, mv, last)) {
                     continue;
                 }
                 let child = state.apply(rules, mv);
                 let estimate = state.bound_after(rules, estimate, mv, &child);
-                let total = estimate.saturating_add(depth + 1);
-                if total <= bound {
-                    let child = Node { state: child, depth: depth + 1, estimate, last: Some(mv) };
-                    self.waiting.push(child)?;
-                } else if total < next_bound && !memory.covers(&child, depth + 1) {
-                    next_bound = total;
+                let excess = offset.wrapping_add(estimate.into());
+                if excess < least_excess && !memory.covers(&child, depth + 1) {
+                    least_excess = excess;
                 }
+                stack[height] = Node { state: child, depth: depth + 1, estimate, last: Some(mv) };
+                height += usize::from(excess.cast_signed() < 0);
             }
         }
-        self.next_bound = next_bound;
-        Ok(None)
+        (self.height, self.next_bound) = (height, (least_excess + first_over) as u32);
+        Ok(goal)
     }
 }

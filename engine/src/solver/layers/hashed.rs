@@ -18,8 +18,8 @@ const SHARD_BITS: u32 = 5;
 const SHARD_FROM: usize = 1 << 16;
 const SMALL_SPAN: usize = 16;
 const LARGE_SPAN: usize = 256;
-/// The children of a round should stay in the processor's cache.
-const ROUND_BYTES: usize = 1 << 20;
+/// Large rounds use each page of a shard many times for one miss in the TLB.
+const ROUND_BYTES: usize = 4 << 20;
 const WORTH_THREADS: usize = 2048;
 
 /// Neighbouring states of one set.

@@ -35,7 +35,7 @@ impl RankList {
     }
 
     /// Adds a rank above the last of its run.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, rank: u64) -> Result<(), Reason> {
         if self.open.len == 0 {
             self.open = Piece { offset: self.gaps.len(), first: rank, len: 0 };

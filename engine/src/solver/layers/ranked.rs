@@ -5,7 +5,7 @@
 //! expanded together have children that lie close in memory, and threads cannot change the result.
 
 use super::rank_list::{self, Piece, RankList};
-use crate::limits::system::prefetch;
+use crate::limits::system::{prefetch, tuned};
 use crate::limits::{Meter, Team};
 use crate::solver::line::promising;
 use crate::table::Store;
@@ -115,7 +115,7 @@ impl<'a, S: Ranked> RankedLayers<'a, S> {
     }
 
     /// Hands `found` the ranks of the children of `pieces`, a batch at a time, up to any goal.
-    #[inline]
+    #[inline(always)]
     fn expand(
         &self,
         pieces: impl Iterator<Item = Piece>,
@@ -136,7 +136,13 @@ impl<'a, S: Ranked> RankedLayers<'a, S> {
                         found(&batch)?;
                         len = 0;
                     }
-                    batch[len] = state.apply(rules, mv).canonical(rules).rank(rules);
+                    let next = state.apply(rules, mv);
+                    let child = next.clone().canonical(rules);
+                    batch[len] = if child == next {
+                        state.rank_after(rules, rank, mv, &next)
+                    } else {
+                        child.rank(rules)
+                    };
                     prefetch(self.reached.as_ptr().wrapping_add(batch[len] as usize / 64));
                     len += 1;
                 }
@@ -162,10 +168,14 @@ impl<'a, S: Ranked> RankedLayers<'a, S> {
         let mut goals: Vec<Option<S>> = vec![None; threads];
         self.team.each(threads > 1, &mut goals, &|_, goal| {
             let runs = std::iter::from_fn(|| pieces.chunks(run).nth(next.fetch_add(1, Relaxed)));
-            *goal = self.expand(runs.flatten().copied(), &is_goal, |ranks| {
+            let mark = |ranks: &[u64]| {
                 self.mark(ranks, threads > 1);
                 Ok(())
-            })?;
+            };
+            *goal = tuned(
+                #[inline(always)]
+                || self.expand(runs.flatten().copied(), &is_goal, mark),
+            )?;
             // Runs are taken in order, so every earlier one is already in hand.
             if goal.is_some() {
                 next.fetch_max(pieces.len(), Relaxed);

@@ -3,14 +3,19 @@
 //! An answer is a bound on the score: a lower bound if it is above the threshold, else an upper.
 
 use super::threads::Busy;
+use crate::limits::system::tuned;
 use crate::limits::{Meter, Ticker};
 use crate::solver::cycle::CycleWatch;
 use crate::solver::line::{legal, promising};
-use crate::table::{Bounds, Cache, Store, hash_of};
+use crate::table::{Access, Bounds, Store, hash_of};
 use crate::{Moves, Stop, TwoPlayer};
 
 /// Threads keep out of each other's way down to this depth. Below it, subtrees are too small.
 const SHARED_DEPTH: usize = 16;
+
+/// Where subtrees have more nodes than this, every child is looked up before any is searched.
+const WORTH_LOOKING_AHEAD: u64 = 6;
+const DEPTHS: usize = 64;
 
 /// A position whose moves are being tried.
 struct Frame<S> {
@@ -45,6 +50,8 @@ pub(super) struct Question<'a, S: TwoPlayer> {
     children: Store<Child<S>>,
     moves: Moves<S::Move>,
     watch: CycleWatch,
+    /// Eight times the running mean of the nodes below a frame, by depth.
+    typical_work: [u64; DEPTHS],
     pub(super) nodes: u64,
     pub(super) answer: Option<i32>,
 }
@@ -53,11 +60,26 @@ impl<'a, S: TwoPlayer> Question<'a, S> {
     pub(super) fn new(rules: &'a S::Rules, meter: &'a Meter<'a>) -> Self {
         let (path, children) = (Store::new(meter.account()), Store::new(meter.account()));
         let (moves, watch) = (Moves::new(), CycleWatch::new());
-        Self { rules, meter, path, children, moves, watch, nodes: 0, answer: None }
+        Self {
+            rules,
+            meter,
+            path,
+            children,
+            moves,
+            watch,
+            typical_work: [0; DEPTHS],
+            nodes: 0,
+            answer: None,
+        }
     }
 
     /// Drops any old question, and starts on a new one.
-    pub(super) fn pose(&mut self, state: &S, threshold: i32, cache: &Cache<S>) -> Result<(), Stop> {
+    pub(super) fn pose(
+        &mut self,
+        state: &S,
+        threshold: i32,
+        cache: &mut Access<'_, S>,
+    ) -> Result<(), Stop> {
         self.path.clear();
         self.children.clear();
         let state = state.clone().canonical(self.rules);
@@ -70,7 +92,20 @@ impl<'a, S: TwoPlayer> Question<'a, S> {
     pub(super) fn run(
         &mut self,
         nodes: u64,
-        cache: &Cache<S>,
+        cache: &mut Access<'_, S>,
+        busy: Option<&Busy>,
+    ) -> Result<(), Stop> {
+        tuned(
+            #[inline(always)]
+            || self.search(nodes, cache, busy),
+        )
+    }
+
+    #[inline(always)]
+    fn search(
+        &mut self,
+        nodes: u64,
+        cache: &mut Access<'_, S>,
         busy: Option<&Busy>,
     ) -> Result<(), Stop> {
         let (pause_at, mut ticker) = (self.nodes + nodes, self.meter.ticker());
@@ -112,7 +147,7 @@ impl<'a, S: TwoPlayer> Question<'a, S> {
         &mut self,
         Child { state, hash, same_player }: Child<S>,
         threshold: i32,
-        cache: &Cache<S>,
+        cache: &mut Access<'_, S>,
         ticker: &mut Ticker<'_>,
     ) -> Result<Option<i32>, Stop> {
         let rules = self.rules;
@@ -135,6 +170,7 @@ impl<'a, S: TwoPlayer> Question<'a, S> {
             return Ok(Some(score));
         }
         let first_child = self.children.len();
+        let deep = self.typical_work[self.path.len() % DEPTHS] > 8 * WORTH_LOOKING_AHEAD;
         for &mv in self.moves.iter().rev() {
             let child = state.apply(rules, mv).canonical(rules);
             let hash = hash_of(&child);
@@ -144,6 +180,18 @@ impl<'a, S: TwoPlayer> Question<'a, S> {
                 hash,
                 same_player: state.moves_again(rules, mv),
             })?;
+        }
+        if deep {
+            for index in first_child..self.children.len() {
+                let child = &self.children[index];
+                let known = cache.get(&child.state, child.hash);
+                let floor = if child.same_player { known.low } else { -known.high };
+                if floor > threshold {
+                    self.children.truncate(first_child);
+                    cache.narrow(state, hash, Bounds { low: floor, high: bounds.high }, 1);
+                    return Ok(Some(floor));
+                }
+            }
         }
         self.path.push(Frame {
             state,
@@ -162,7 +210,7 @@ impl<'a, S: TwoPlayer> Question<'a, S> {
 
     /// Closes the top frame, whose answer is its `best`.
     #[inline(always)]
-    fn leave(&mut self, cache: &Cache<S>, busy: Option<&Busy>) {
+    fn leave(&mut self, cache: &mut Access<'_, S>, busy: Option<&Busy>) {
         let Some(frame) = self.path.pop() else { return };
         self.children.truncate(frame.first_child);
         let bounds = if frame.best > frame.threshold {
@@ -170,7 +218,10 @@ impl<'a, S: TwoPlayer> Question<'a, S> {
         } else {
             Bounds { high: frame.best, ..Bounds::ANY }
         };
-        cache.narrow(frame.state, frame.hash, bounds, self.nodes - frame.nodes_before);
+        let (work, typical) =
+            (self.nodes - frame.nodes_before, &mut self.typical_work[self.path.len() % DEPTHS]);
+        *typical = *typical - *typical / 8 + work;
+        cache.narrow(frame.state, frame.hash, bounds, work);
         if let Some(busy) = busy.filter(|_| self.path.len() < SHARED_DEPTH) {
             busy.release(frame.hash);
         }
@@ -186,7 +237,7 @@ impl<'a, S: TwoPlayer> Question<'a, S> {
     }
 
     /// Returns from the shallowest frame that another thread has answered meanwhile.
-    fn drop_what_others_settled(&mut self, cache: &Cache<S>, busy: Option<&Busy>) {
+    fn drop_what_others_settled(&mut self, cache: &mut Access<'_, S>, busy: Option<&Busy>) {
         let settled = self.path.iter().take(SHARED_DEPTH).enumerate().find_map(|(depth, frame)| {
             Some((depth, cache.get(&frame.state, frame.hash).answer(frame.threshold)?))
         });

@@ -3,7 +3,7 @@
 
 use super::question::Question;
 use crate::limits::{Meter, Team};
-use crate::table::Cache;
+use crate::table::{Access, Cache};
 use crate::{Stop, TwoPlayer};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -69,10 +69,10 @@ impl<'a, S: TwoPlayer> Crew<'a, S> {
         let alone = if self.members.len() == 1 { u64::MAX } else { ALONE };
         let lead = &mut self.members[0].0;
         let first = lead.nodes;
-        lead.pose(state, threshold, cache)?;
+        lead.pose(state, threshold, &mut Access::Alone(cache))?;
         while lead.answer.is_none() && lead.nodes - first < alone {
             let before = lead.nodes;
-            lead.run(cache.room(), cache, None)?;
+            lead.run(cache.room().min(alone), &mut Access::Alone(cache), None)?;
             cache.grow_after(lead.nodes - before, self.meter)?;
         }
         match lead.answer {
@@ -89,7 +89,7 @@ impl<'a, S: TwoPlayer> Crew<'a, S> {
     ) -> Result<i32, Stop> {
         let busy = Busy::new();
         for member in &mut self.members[1..] {
-            member.0.pose(state, threshold, cache)?;
+            member.0.pose(state, threshold, &mut Access::Alone(cache))?;
         }
         loop {
             if let Some(answer) = self.members.iter().find_map(|member| member.0.answer) {
@@ -101,7 +101,8 @@ impl<'a, S: TwoPlayer> Crew<'a, S> {
             self.team.each(true, &mut self.members, &|_, Member(question)| {
                 let last = question.nodes + stint;
                 while question.answer.is_none() && question.nodes < last && !pause.load(Relaxed) {
-                    if let Err(stop) = question.run(SLICE, cache, Some(&busy)) {
+                    if let Err(stop) = question.run(SLICE, &mut Access::Shared(cache), Some(&busy))
+                    {
                         failure.get_or_init(|| stop);
                         break;
                     }

@@ -1,0 +1,195 @@
+//! Games for two, beside `minimax`, `igs` and `ogs`.
+
+use crate::measure::{Measure, timed};
+use gamesearch::plugin::Case;
+use gamesearch::{GameState, Grundy, Limits, Minimax, Moves, TwoPlayer, heaps};
+use gamesearch_problems::rules::{ConnectFour, Cram};
+use gamesearch_tests::data;
+use minimax::{IterativeOptions, IterativeSearch, Replacement, Strategy, Winner};
+use std::hash::{BuildHasher, Hash};
+
+const LAST_HEAP: usize = 509_622;
+/// The rules of Connect Four hold only the text of the input.
+static NO_LINE: String = String::new();
+
+fn env(name: &str, default: usize) -> usize {
+    std::env::var(name).ok().map_or(default, |v| v.parse().unwrap())
+}
+
+fn positions(set: &str, count: usize) -> Option<Vec<Case<ConnectFour>>> {
+    let mut cases = Case::read_all::<ConnectFour>(&data::read(&format!("connect-four/{set}.txt"))?)
+        .expect("the set is valid");
+    cases.truncate(count);
+    Some(cases)
+}
+
+pub(crate) fn connect_four(set: &str, count: usize, threads: usize) -> Option<Measure> {
+    let (cases, limits) = (positions(set, count)?, Limits::new().threads(threads));
+    let nodes = std::cell::Cell::new(0);
+    let score = |case: &Case<ConnectFour>| {
+        let r = Minimax::new(case.rules(), &limits).score(&case.starts()[0]);
+        nodes.set(nodes.get() + r.stats().nodes());
+        r.into_outcome().expect("there is no limit")
+    };
+    let m = timed(|| cases.iter().map(score).collect::<Vec<i32>>());
+    eprintln!("nodes {}", nodes.get());
+    Some(m)
+}
+
+thread_local! {
+    static CANDIDATES: std::cell::RefCell<Moves<u8>> = Default::default();
+}
+
+/// Our plugin's moves, order, early results and symmetry, for the peer.
+struct PeerGame;
+
+impl minimax::Game for PeerGame {
+    type S = ConnectFour;
+    type M = u8;
+
+    #[inline]
+    fn generate_moves(position: &ConnectFour, moves: &mut Vec<u8>) -> Option<Winner> {
+        Self::get_winner(position).or_else(|| {
+            CANDIDATES.with_borrow_mut(|candidates| {
+                candidates.clear();
+                position.candidates(&NO_LINE, candidates);
+                moves.extend(candidates.iter());
+            });
+            None
+        })
+    }
+
+    #[inline]
+    fn apply(position: &mut ConnectFour, column: u8) -> Option<ConnectFour> {
+        Some(position.apply(&NO_LINE, column).canonical(&NO_LINE))
+    }
+
+    #[inline]
+    fn get_winner(position: &ConnectFour) -> Option<Winner> {
+        let (low, high) = position.score_bounds(&NO_LINE);
+        (low == high).then(|| {
+            [Winner::PlayerJustMoved, Winner::Draw, Winner::PlayerToMove]
+                [(low.signum() + 1) as usize]
+        })
+    }
+
+    #[inline]
+    fn zobrist_hash(position: &ConnectFour) -> u64 {
+        foldhash::quality::FixedState::default().hash_one(position)
+    }
+}
+
+impl minimax::Evaluator for PeerGame {
+    type G = Self;
+
+    fn evaluate(&self, _: &ConnectFour) -> minimax::Evaluation {
+        0
+    }
+}
+
+pub(crate) fn connect_four_peer(set: &str, count: usize) -> Option<Measure> {
+    let mut options = IterativeOptions::new()
+        .with_table_byte_size(1 << env("T", 22))
+        .with_double_step_increment();
+    options = options.with_replacement_strategy(
+        [Replacement::Always, Replacement::TwoTier, Replacement::DepthPreferred][env("R", 1)],
+    );
+    if env("M", 1) == 1 {
+        options = options.with_mtdf();
+    }
+    let score = |case: &Case<ConnectFour>| {
+        let (start, stones) = (case.starts()[0], case.rules().len() as i32);
+        let (low, high) = start.score_bounds(&NO_LINE);
+        if low == high {
+            return low;
+        }
+        let mut search = IterativeSearch::new(PeerGame, options);
+        search.set_max_depth((42 - stones) as u8 | 1);
+        search.choose_move(&start);
+        // It stops at the first depth that shows a win, and tells that depth only in its report.
+        let report = search.stats(&mut start.clone());
+        let depth = report.split("depth ").nth(1).and_then(|rest| {
+            rest.split(|symbol: char| !symbol.is_ascii_digit()).next()?.parse::<i32>().ok()
+        });
+        let depth = depth.expect(&report);
+        match search.root_value().signum() {
+            0 => 0,
+            1 => (42 - stones - depth) / 2,
+            _ => -(43 - stones - depth) / 2,
+        }
+    };
+    let cases = positions(set, count)?;
+    Some(timed(|| cases.iter().map(score).collect::<Vec<i32>>()))
+}
+
+pub(crate) fn cram(rows: u8, columns: u8) -> Option<Measure> {
+    let case = Case::read_all::<Cram<u64>>(&format!("{rows} {columns}")).ok()?.remove(0);
+    Some(timed(|| {
+        let r = Grundy::new(case.rules(), &Limits::new()).value(&case.starts()[0]);
+        eprintln!("{:?}", r.stats());
+        r.into_outcome().expect("there is no limit")
+    }))
+}
+
+pub(crate) fn cram_peer(rows: u8, columns: u8) -> Option<Measure> {
+    use igs::games::cram::{Cram, LessMovesFirst, SmallerComponentsFirst};
+    use igs::solver::br::BRDecomposableGameSolver;
+    use igs::solver::lvb::LVBDecomposableGameSolver;
+    use igs::transposition_table::{TTSuccinct64, bit_mixer, cluster_policy};
+    Some(timed(|| {
+        let game =
+            if env("O", 0) == 0 { Cram::new(columns, rows) } else { Cram::new(rows, columns) };
+        let table = TTSuccinct64::new(
+            env("T", 21) as u8,
+            2,
+            4,
+            bit_mixer::stafford13,
+            cluster_policy::Fifo,
+        );
+        macro_rules! go {
+            ($s:expr) => {{
+                let mut s = igs::solver::Solver::new(&game, table, (), $s, ());
+                match env("M", 0) {
+                    0 => s.nimber_of_initial_br_aspset_report_progress(()),
+                    1 => s.nimber_of_initial_br(),
+                    _ => s.nimber_of_initial_lvb_report_progress(()),
+                }
+            }};
+        }
+        match env("R", 0) {
+            0 => go!(SmallerComponentsFirst),
+            1 => go!(LessMovesFirst),
+            _ => go!(()),
+        }
+    }))
+}
+
+pub(crate) fn octal() -> Option<Measure> {
+    let rule = "0.16".parse().ok()?;
+    Some(timed(|| {
+        let sequence = heaps::sequence(&rule, LAST_HEAP as u64, &Limits::new())
+            .into_outcome()
+            .expect("there is no limit");
+        (sequence.preperiod(), sequence.period())
+    }))
+}
+
+pub(crate) fn octal_peer() -> Option<Measure> {
+    use ogs::Solver;
+    let game: ogs::Game = "0.16".parse().ok()?;
+    Some(timed(|| {
+        macro_rules! go {
+            ($t:ty) => {{
+                let mut solver = <$t>::with_capacity(game, LAST_HEAP + 1);
+                solver.nth(LAST_HEAP);
+                solver.period().unzip()
+            }};
+        }
+        match env("M", 0) {
+            0 => go!(ogs::RCSolver::<true>),
+            1 => go!(ogs::RC2Solver::<true>),
+            2 => go!(ogs::RCSolver::<false>),
+            _ => go!(ogs::RC2Solver::<false>),
+        }
+    }))
+}

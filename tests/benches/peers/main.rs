@@ -1,0 +1,126 @@
+//! Runs the engine beside other libraries and beside hand-written code, and prints one table.
+//! `docs/benchmarks.md` has the command and the method.
+
+mod by_hand;
+mod command;
+mod games;
+mod measure;
+mod puzzles;
+
+use measure::{Measure, Work};
+
+/// Every piece of work, by name. Each runs in a process of its own.
+const WORKS: &[(&str, Work)] = &[
+    ("hanoi/pathfinding", puzzles::hanoi_peer),
+    ("hanoi/hashed", || puzzles::hanoi(gamesearch::bfs, 1)),
+    ("hanoi/hashed-2", || puzzles::hanoi(gamesearch::bfs, 2)),
+    ("hanoi/ranked", || puzzles::hanoi(gamesearch::bfs_ranked, 1)),
+    ("hanoi/hand-hashed", by_hand::hashed),
+    ("hanoi/hand-ranked", by_hand::ranked),
+    ("hanoi/pathfinding-both", puzzles::hanoi_peer_from_both_ends),
+    ("hanoi/both", || puzzles::hanoi(gamesearch::bfs_bidirectional, 1)),
+    ("marine/pathfinding", puzzles::marine_peer),
+    ("marine/ours", puzzles::marine),
+    ("explore/pathfinding", puzzles::explore_peer),
+    ("explore/lib", puzzles::explore_lib),
+    ("explore/ours", || command::explore(2, 5, 1)),
+    ("explore/large", || command::explore(3, 4, 1)),
+    ("explore/large-2", || command::explore(3, 4, 2)),
+    ("ida/pathfinding", puzzles::ida_peer),
+    ("ida/ours", puzzles::ida),
+    ("ida/hard", || puzzles::ida_hard(1)),
+    ("ida/hard-2", || puzzles::ida_hard(2)),
+    ("korf/pathfinding", puzzles::korf_peer),
+    ("korf/ours", puzzles::korf),
+    ("middle-medium/minimax", || games::connect_four_peer("middle-medium", 500)),
+    ("middle-medium/ours", || games::connect_four("middle-medium", 500, 1)),
+    ("begin-medium/minimax", || games::connect_four_peer("begin-medium", 50)),
+    ("begin-medium/ours", || games::connect_four("begin-medium", 50, 1)),
+    ("begin-hard/ours", || games::connect_four("begin-hard", 1, 1)),
+    ("begin-hard/ours-2", || games::connect_four("begin-hard", 1, 2)),
+    ("c1", || games::cram(5, 6)),
+    ("c2", || games::cram(4, 7)),
+    ("c3", || games::cram(6, 5)),
+    ("cram-5x7/igs", || games::cram_peer(5, 7)),
+    ("cram-5x7/ours", || games::cram(5, 7)),
+    ("cram-5x8/igs", || games::cram_peer(5, 8)),
+    ("cram-5x8/ours", || games::cram(5, 8)),
+    ("octal/ogs", games::octal_peer),
+    ("octal/ours", games::octal),
+    ("batch/10000", || command::batch(10_000, 1)),
+    ("batch/100000", || command::batch(100_000, 1)),
+    ("batch/100000-2", || command::batch(100_000, 2)),
+    ("cluster/1", || command::cluster(1)),
+    ("cluster/2", || command::cluster(2)),
+];
+
+/// The work, what it is held against, ours, and the target.
+const ROWS: &[[&str; 4]] = &[
+    ["Hanoi, hashed; `pathfinding`", "hanoi/pathfinding", "hanoi/hashed", "4×, ⅓ memory"],
+    ["Hanoi, ranked; `pathfinding`", "hanoi/pathfinding", "hanoi/ranked", "10×, ⅒ memory"],
+    ["Hanoi, hashed; by hand", "hanoi/hand-hashed", "hanoi/hashed", ""],
+    ["Hanoi, ranked; by hand", "hanoi/hand-ranked", "hanoi/ranked", ""],
+    ["Hanoi, from both ends; `pathfinding`", "hanoi/pathfinding-both", "hanoi/both", ""],
+    ["marine; `pathfinding`", "marine/pathfinding", "marine/ours", "5×"],
+    ["`solve explore`, 2×5 tiles; `pathfinding`", "explore/pathfinding", "explore/ours", "4×"],
+    ["IDA*, 100 million nodes; `pathfinding`", "ida/pathfinding", "ida/ours", "6×"],
+    ["Korf's 100; `pathfinding`, projected", "korf/pathfinding", "korf/ours", "100×"],
+    [
+        "Connect Four, middle-medium; `minimax`",
+        "middle-medium/minimax",
+        "middle-medium/ours",
+        "1.5×",
+    ],
+    ["Connect Four, begin-medium; `minimax`", "begin-medium/minimax", "begin-medium/ours", "1.5×"],
+    ["Cram 5×7; `igs`", "cram-5x7/igs", "cram-5x7/ours", "faster"],
+    ["Cram 5×8; `igs`", "cram-5x8/igs", "cram-5x8/ours", "faster"],
+    ["0.16 to heap 509,622; `ogs`", "octal/ogs", "octal/ours", "faster"],
+    ["Hanoi, hashed, two threads; one", "hanoi/hashed", "hanoi/hashed-2", "1.6×"],
+    ["3×4 tiles, ranked, two threads; one", "explore/large", "explore/large-2", "1.6×"],
+    ["IDA*, two threads; one", "ida/hard", "ida/hard-2", "1.6×"],
+    ["Connect Four, begin-hard, two threads; one", "begin-hard/ours", "begin-hard/ours-2", "1.3×"],
+    ["100,000 files, two threads; one", "batch/100000", "batch/100000-2", "1.7×"],
+    ["10,000 files; 100,000", "batch/100000", "batch/10000", "10×"],
+    ["two processes, CPU time; one", "cluster/1", "cluster/2", "0.5×, 65% memory"],
+];
+
+fn main() {
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if let [flag, name] = &words[..]
+        && flag == measure::CHILD
+    {
+        let (_, work) = WORKS.iter().find(|work| work.0 == name).expect("the parent names a work");
+        return measure::as_child(*work);
+    }
+    println!(
+        "| work; against | their seconds | their MiB | our seconds | our MiB | speed | memory | target |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|---|");
+    let mut measures = measure::Measures::default();
+    for &[label, theirs, ours, target] in ROWS {
+        if !words.is_empty() && !words.iter().any(|word| ours.contains(word.as_str())) {
+            continue;
+        }
+        match measures.of_both(theirs, ours) {
+            Some([theirs, ours]) => {
+                println!("| {label} | {} | {target} |", compare(&theirs, &ours))
+            }
+            None => println!("| {label} | | | | | | | skipped: GAMESEARCH_DATA is not set |"),
+        }
+    }
+}
+
+fn compare(theirs: &Measure, ours: &Measure) -> String {
+    assert_eq!(theirs.answer, ours.answer, "the two sides disagree");
+    let cells = |side: &Measure| {
+        format!(
+            "{:.*} | {:.0}",
+            if side.seconds < 10.0 { 3 } else { 1 },
+            side.seconds,
+            side.mebibytes
+        )
+    };
+    let (speed, memory) =
+        (theirs.seconds / ours.seconds, 100.0 * ours.mebibytes / theirs.mebibytes);
+    format!("{} | {} | {speed:.2}× | {memory:.0}%", cells(theirs), cells(ours))
+}

@@ -1,0 +1,130 @@
+//! Real processes on the loopback address.
+
+use super::*;
+use gamesearch_tests::process::free_hosts;
+use std::process::Stdio;
+
+const FAR_TILES: &str = "2 5  0 5 3 2 1  9 4 8 7 6";
+
+/// Runs a process for each command, all at once.
+fn together(desk: &Desk, commands: &[&str]) -> Vec<Ran> {
+    desk.write("hosts", free_hosts(commands.len()));
+    std::thread::scope(|scope| {
+        let start = |(number, words): (usize, &&str)| {
+            let words = format!("{words} --hosts hosts --process {number}");
+            scope.spawn(move || desk.run(&words))
+        };
+        commands
+            .iter()
+            .enumerate()
+            .map(start)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .map(|thread| thread.join().unwrap())
+            .collect()
+    })
+}
+
+#[test]
+fn two_and_three_processes_agree_with_one() {
+    let lost = MARINE.replace("15 15", "2 15");
+    let desk = Desk::with(&[
+        ("marine", MARINE),
+        ("lost", &lost),
+        ("tiles", "3 3 8 6 7 2 5 4 3 0 1"),
+        ("rush-hour", crate::host("rush-hour").sample),
+    ]);
+    for (count, problem) in [2, 3]
+        .into_iter()
+        .flat_map(|count| ["marine", "tiles", "rush-hour"].map(|problem| (count, problem)))
+    {
+        let input = format!("-p {problem} -i {problem}");
+        let mut all = together(&desk, &vec![format!("{input} --moves").as_str(); count]);
+        let first = all.remove(0).exits(0);
+        assert!(
+            all.iter().all(|other| other.code == 0 && other.out.is_empty() && other.err.is_empty()),
+            "{all:?}"
+        );
+        desk.pipe(first.out, &format!("replay {input} --moves-file -"))
+            .exits(0)
+            .prints("That is the shortest.");
+        let counted =
+            together(&desk, &vec![format!("explore {input}").as_str(); count]).remove(0).exits(0);
+        assert_eq!(counted.out, desk.run(&format!("explore {input}")).out);
+    }
+    together(&desk, &["-p marine -i lost marine"; 2])
+        .remove(0)
+        .exits(0)
+        .prints("LOSE\n==> marine <==\nWIN\n30\n");
+}
+
+#[test]
+fn processes_with_different_jobs_refuse_to_start() {
+    let desk = Desk::with(&[("a", EASY_TILES), ("b", FAR_TILES), ("map", MARINE)]);
+    for (odd, fact) in [
+        ("-p tiles -i b", "input"),
+        ("-p marine -i map", "problem"),
+        ("explore -p tiles -i a", "subcommand"),
+    ] {
+        for ran in together(&desk, &["-p tiles -i a", odd, "-p tiles -i a"]) {
+            assert_eq!(ran.exits(2).says(&format!("was given a different {fact}")).out, "");
+        }
+    }
+    together(&desk, &["-p ring -i a"]).remove(0).exits(2).says("`Encode`");
+}
+
+#[test]
+fn a_process_that_never_arrives_or_meets_a_limit_ends_the_others() {
+    let desk = Desk::with(&[("hard", HARD_TILES), ("hosts", &free_hosts(2))]);
+    desk.run("-p tiles -i hard --hosts hosts --process 0 --join-timeout 200ms")
+        .exits(2)
+        .says("process 1 at 127.0.0.1")
+        .says("never arrived");
+    let mut all = together(
+        &desk,
+        &["-p tiles -i hard", "-p tiles -i hard --node-limit 5000", "-p tiles -i hard"],
+    )
+    .into_iter();
+    all.next().unwrap().exits(3).prints("UNKNOWN").says("in process 1, the node limit was reached");
+    all.for_each(|ran| drop(ran.exits(3).says("node limit")));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_killed_process_ends_the_others() {
+    let desk =
+        Desk::with(&[("both", &format!("{EASY_TILES}{HARD_TILES}")), ("hosts", &free_hosts(3))]);
+    let start = |number: u32| {
+        let mut command = desk.command(&format!(
+            "-p tiles -i both --memory-limit 1GiB --hosts hosts --process {number}"
+        ));
+        command
+            .stdout(std::fs::File::create(desk.path(format!("out-{number}"))).unwrap())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
+    let [first, mut victim, last] = [0, 1, 2].map(start);
+    wait_until(|| desk.read("out-0") == "1\n");
+    victim.kill().and_then(|()| victim.wait()).unwrap();
+    for output in [first, last].map(|child| child.wait_with_output().unwrap()) {
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            output.status.code() == Some(3)
+                && said.contains("the connection to process")
+                && !said.contains("panicked"),
+            "{said}"
+        );
+    }
+    assert_eq!(desk.read("out-0"), "1\nUNKNOWN\n");
+}
+
+#[test]
+fn three_processes_finish_what_one_cannot() {
+    let (desk, words) = (
+        Desk::with(&[("far", FAR_TILES)]),
+        "explore -p tiles -i far --plain -j 1 --memory-limit 24MiB",
+    );
+    desk.run(words).exits(3).says("memory limit");
+    together(&desk, &[words; 3]).remove(0).exits(0).prints("1814400");
+}

@@ -1,0 +1,188 @@
+//! Signals, kills and limits, on the real binary.
+
+use super::*;
+use gamesearch_tests::process::measure;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+
+const MIB: u64 = 1 << 20;
+
+/// One input that never ends, between two that do.
+fn endless_batch() -> Desk {
+    Desk::with(&[
+        ("d/1.in", EASY_TILES),
+        ("d/2.in", &format!("{EASY_TILES}{HARD_TILES}")),
+        ("d/3.in", EASY_TILES),
+    ])
+}
+
+fn start(desk: &Desk, words: &str) -> Child {
+    desk.command(words).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn interrupt(child: Child) -> Ran {
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let output = child.wait_with_output().unwrap();
+    Ran {
+        code: output.status.code().unwrap(),
+        out: String::from_utf8(output.stdout).unwrap(),
+        err: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+/// Runs `solve` from a shell that has run `setup`.
+fn after(desk: &Desk, setup: &str, words: &str) -> Ran {
+    let mut command = Command::new("sh");
+    command.current_dir(desk.path("")).args([
+        "-c",
+        &format!("{setup}; exec \"$0\" {words}"),
+        SOLVE,
+    ]);
+    finish(command, "")
+}
+
+#[test]
+fn ctrl_c_keeps_every_finished_result() {
+    let desk = endless_batch();
+    let child = start(&desk, "-p tiles --plain -i d -j 2 --output-dir o");
+    wait_until(|| desk.path("o/3.out").exists());
+    interrupt(child)
+        .exits(130)
+        .prints("==> d/2.in <==\n1\nUNKNOWN\n")
+        .says("3 answered, 1 unknown");
+    assert_eq!((desk.read("o/1.out").as_str(), desk.path("o/2.out").exists()), ("1\n", false));
+}
+
+#[test]
+fn results_stream_out_and_a_closed_pipe_is_quiet() {
+    let desk = Desk::with(&[("many", &EASY_TILES.repeat(20_000))]);
+    let mut child = start(&desk, "-p tiles -i many --format json");
+    assert!(
+        BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap()
+            .contains("answered")
+    );
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn after_kill_9_outputs_are_whole_and_resume_finishes() {
+    let desk = Desk::with(&[]);
+    (0..1500).for_each(|number| desk.write(format!("d/{number}.in"), MARINE));
+    let mut child = start(&desk, "-p marine -i d --output-dir o");
+    wait_until(|| desk.path("o/20.out").exists());
+    child.kill().and_then(|()| child.wait()).unwrap();
+    let written = || {
+        (0..1500)
+            .filter_map(|number| std::fs::read(desk.path(format!("o/{number}.out"))).ok())
+            .inspect(|text| assert_eq!(text, b"WIN\n30\n"))
+            .count()
+    };
+    let before = written();
+    desk.run("-p marine -i d --output-dir o --resume").exits(0).says(&format!("{before} skipped"));
+    assert_eq!(written(), 1500);
+}
+
+#[test]
+fn a_full_disk_leaves_no_part_of_a_file_and_loses_no_answer() {
+    let desk = Desk::with(&[("big.in", &EASY_TILES.repeat(3000))]);
+    let ran = after(&desk, "trap '' XFSZ; ulimit -f 1", "-p tiles -i big.in --output-dir o")
+        .exits(2)
+        .says("cannot write o/big.out");
+    assert_eq!(
+        (ran.out.lines().count(), std::fs::read_dir(desk.path("o")).unwrap().count()),
+        (3000, 0)
+    );
+    after(&desk, ":", "-p tiles -i big.in > /dev/full").exits(2).says("cannot write to stdout");
+}
+
+#[test]
+fn peak_memory_stays_near_the_limit_across_a_batch() {
+    let desk = Desk::with(&[
+        ("tiles", &HARD_TILES.repeat(2)),
+        ("heap", "1000 1000"),
+        ("stones", "1 3 900000 900000 900000"),
+        ("ring", &format!("60 {}0", "200 ".repeat(59))),
+    ]);
+    let searches = [
+        "-p tiles -i tiles -s bfs",
+        "-p tiles -i tiles -s astar --plain",
+        "explore -p tiles -i tiles --measures",
+        "FAULTY -i heap",
+        "-p stones -i stones",
+        "-p ring -i ring -s grundy --plain",
+    ];
+    for search in searches {
+        let finished = measure(&mut desk.command(&format!("{search} -j 2 --memory-limit 24MiB")));
+        assert!(
+            finished.code == Some(3)
+                && finished.stderr.contains("memory limit")
+                && finished.peak_bytes < 56 * MIB,
+            "{search}: {finished:?}"
+        );
+    }
+}
+
+#[test]
+fn with_no_flag_a_search_stops_before_the_system_refuses_it() {
+    let desk = Desk::with(&[("hard", HARD_TILES)]);
+    after(&desk, "ulimit -v 300000", "-p tiles -i hard -s bfs -j 1")
+        .exits(3)
+        .prints("UNKNOWN")
+        .says("memory limit");
+}
+
+#[test]
+fn a_case_starved_by_its_neighbours_is_tried_again_alone() {
+    let desk = Desk::with(&[("four", &"2 5 1 2 3 4 5 6 7 8 9 0\n".repeat(3))]);
+    assert_eq!(
+        desk.run("explore -p tiles -i four --plain -j 3 --memory-limit 56MiB")
+            .exits(0)
+            .out
+            .matches("1814400")
+            .count(),
+        3
+    );
+}
+
+#[test]
+fn huge_and_binary_files_are_refused_without_being_loaded() {
+    let desk = Desk::with(&[("huge", &"1 ".repeat(9000))]);
+    std::fs::File::options()
+        .append(true)
+        .open(desk.path("huge"))
+        .unwrap()
+        .set_len(40 << 30)
+        .unwrap();
+    for (file, words) in [("huge", "too large"), ("/dev/zero", "binary"), (SOLVE, "binary")] {
+        let finished = measure(desk.command("-p ring -i").arg(file));
+        assert!(finished.code == Some(2) && finished.stderr.contains(words), "{finished:?}");
+    }
+}
+
+#[test]
+fn the_judges_largest_stones_file_fits_in_128_mib() {
+    let random = &mut gamesearch::Random::new(1);
+    let game = |game: u32| {
+        (0..50).fold("50".to_owned(), |text, pile| {
+            format!(
+                "{text} {}",
+                if pile < game % 51 { 1 } else { 1000 - random.number(0..=game % 7) }
+            )
+        }) + "\n"
+    };
+    let desk =
+        Desk::with(&[("games", &format!("4000\n{}", (0..4000).map(game).collect::<String>()))]);
+    let searched = desk.run("-p stones -i games --memory-limit 96MiB").exits(0);
+    assert_eq!(searched.out, desk.run("-p stones -i games -s formula").out);
+}

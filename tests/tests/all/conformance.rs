@@ -1,0 +1,298 @@
+//! For each kind of fault, a plugin that has it, and the kit's catching it.
+
+use gamesearch::input::{InputError, Reader};
+use gamesearch::plugin::{Case, Problem, Solvers};
+use gamesearch::testing::{Fault, check};
+use gamesearch::{
+    Encode, GameState, Impartial, List, Moves, Puzzle, Ranked, Reversible, Summarize, TwoPlayer,
+};
+use std::cell::Cell;
+use std::hash::{Hash, Hasher};
+
+thread_local! {
+    /// The hook that is broken.
+    static BROKEN: Cell<&'static str> = const { Cell::new("") };
+    static CALLS: Cell<u8> = const { Cell::new(0) };
+}
+
+fn broken(hook: &str) -> bool {
+    BROKEN.get() == hook
+}
+
+/// 1 and 0 by turns, if `hook` is broken.
+fn flicker(hook: &str) -> u8 {
+    u8::from(broken(hook)) & CALLS.replace(CALLS.get() ^ u8::from(broken(hook)))
+}
+
+/// A number from 0 to 12 that goes up or down by 1 or 3, to 0. The second field is no part of it.
+#[derive(Clone, Debug, Eq)]
+struct Slider(u8, i8);
+
+impl PartialEq for Slider {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl Hash for Slider {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.0, broken("Hash").then_some(self.1)).hash(hasher);
+    }
+}
+
+impl GameState for Slider {
+    type Rules = ();
+    type Move = i8;
+
+    fn moves(&self, _: &(), out: &mut Moves<i8>) {
+        out.extend(
+            [-3, -1, 1, 3].into_iter().filter(|step| (0..=12).contains(&(self.0 as i8 + step))),
+        );
+        out.retain(|&step| step != 3 || !broken("Reversible"));
+        out.rotate_left(flicker("moves").into());
+    }
+
+    fn apply(&self, _: &(), step: i8) -> Self {
+        Self(self.0.wrapping_add_signed(step) ^ flicker("apply"), step)
+    }
+
+    fn candidates(&self, _: &(), out: &mut Moves<i8>) {
+        self.moves(&(), out);
+        out.retain(|&step| step != -3 || !broken("candidates"));
+    }
+
+    fn canonical(self, _: &()) -> Self {
+        if broken("canonical") { Self(self.0.min(9), 0) } else { self }
+    }
+}
+
+impl Puzzle for Slider {
+    fn is_goal(&self, _: &()) -> bool {
+        self.0 == 0
+    }
+
+    fn lower_bound(&self, _: &()) -> u32 {
+        u32::from(self.0) / if broken("lower_bound") { 2 } else { 3 }
+    }
+
+    fn bound_after(&self, _: &(), bound: u32, _: i8, next: &Self) -> u32 {
+        if broken("bound_after") { bound } else { next.lower_bound(&()) }
+    }
+
+    fn undoes(_: &(), step: i8, last: i8) -> bool {
+        step == -last || (broken("undoes") && step.signum() != last.signum())
+    }
+
+    fn dominance(&self, _: &()) -> Option<(Self, u32)> {
+        broken("dominance").then(|| (Self(0, 0), 12 - u32::from(self.0)))
+    }
+}
+
+impl Reversible for Slider {
+    fn goals(_: &()) -> Vec<Self> {
+        vec![Self(broken("goals").into(), 0)]
+    }
+}
+
+impl Ranked for Slider {
+    fn rank_count(_: &()) -> u64 {
+        13 - u64::from(broken("rank_count"))
+    }
+
+    fn rank(&self, _: &()) -> u64 {
+        u64::from(self.0) % if broken("rank") { 12 } else { 13 }
+    }
+
+    fn unrank(_: &(), rank: u64) -> Self {
+        Self(rank as u8 | u8::from(broken("unrank")), 0)
+    }
+
+    fn rank_after(&self, _: &(), rank: u64, _: i8, next: &Self) -> u64 {
+        if broken("rank_after") { rank } else { next.rank(&()) }
+    }
+}
+
+impl Encode for Slider {
+    const BYTES: usize = 1;
+
+    fn encode(&self, bytes: &mut [u8]) {
+        bytes[0] = self.0 % if broken("encode") { 8 } else { 13 };
+    }
+
+    fn decode(bytes: &[u8]) -> Self {
+        Self(bytes[0], 0)
+    }
+}
+
+impl Problem for Slider {
+    type State = Self;
+    const NAME: &str = "slider";
+
+    fn read(input: &mut Reader<'_>) -> Result<Case<Self>, InputError> {
+        Ok(Case::new((), Self(input.number("the start", 0..=12)?, 0)))
+    }
+
+    fn solvers() -> Solvers<Self> {
+        Solvers::puzzle().bfs_ranked().bidirectional().cluster()
+    }
+
+    fn name_move(_: &(), _: &Self, step: i8) -> String {
+        format!("go {}", if broken("name_move") { step.abs() } else { step })
+    }
+}
+
+/// Two heaps, from either of which a move takes one or two.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Pair([u8; 2]);
+
+impl GameState for Pair {
+    type Rules = ();
+    type Move = u8;
+
+    fn moves(&self, _: &(), out: &mut Moves<u8>) {
+        out.extend((0..4).filter(|mv| self.0[usize::from(mv / 2)] > mv % 2));
+    }
+
+    fn apply(&self, _: &(), mv: u8) -> Self {
+        let mut heaps = self.0;
+        heaps[usize::from(mv / 2)] -= 1 + mv % 2;
+        Self(heaps)
+    }
+
+    fn candidates(&self, _: &(), out: &mut Moves<u8>) {
+        self.moves(&(), out);
+        out.retain(|mv| mv % 2 == 0 || !broken("candidates"));
+    }
+
+    fn canonical(self, _: &()) -> Self {
+        let [one, other] = self.0;
+        Self(if broken("canonical") { [one + other, 0] } else { [one.max(other), one.min(other)] })
+    }
+}
+
+impl Impartial for Pair {
+    fn components(self, _: &(), out: &mut List<Self>) {
+        let [one, other] = self.0;
+        let parts =
+            if broken("components") { [one / 2, one - one / 2, other] } else { [one, other, 0] };
+        out.extend(parts.map(|heap| Self([heap, 0])));
+    }
+}
+
+impl Summarize for Pair {
+    type Summary = Self;
+
+    fn summary(&self, _: &()) -> Self {
+        Self(self.0.map(|heap| heap % if broken("summary") { 4 } else { 3 }))
+    }
+}
+
+impl Problem for Pair {
+    type State = Self;
+    const NAME: &str = "pair";
+
+    fn read(input: &mut Reader<'_>) -> Result<Case<Self>, InputError> {
+        Ok(Case::new((), Self([input.number("a heap", 0..=99)?, 5])))
+    }
+
+    fn solvers() -> Solvers<Self> {
+        Solvers::impartial()
+            .grundy_on_summary()
+            .formula(|_, pair| (pair.0[0] % 3 != pair.0[1] % 3) != broken("solvers"))
+    }
+}
+
+/// The same game, with a score of 5 for a win.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Scored(Pair);
+
+impl GameState for Scored {
+    type Rules = ();
+    type Move = u8;
+
+    fn moves(&self, _: &(), out: &mut Moves<u8>) {
+        self.0.moves(&(), out);
+    }
+
+    fn apply(&self, _: &(), mv: u8) -> Self {
+        Self(self.0.apply(&(), mv))
+    }
+}
+
+impl TwoPlayer for Scored {
+    fn final_score(&self, _: &()) -> i32 {
+        -5
+    }
+
+    fn score_bounds(&self, _: &()) -> (i32, i32) {
+        (-5, if broken("score_bounds") { 4 } else { 5 })
+    }
+}
+
+impl Problem for Scored {
+    type State = Self;
+    const NAME: &str = "scored";
+
+    fn read(input: &mut Reader<'_>) -> Result<Case<Self>, InputError> {
+        Ok(Case::new((), Self(Pair::read(input)?.starts()[0].clone())))
+    }
+
+    fn solvers() -> Solvers<Self> {
+        Solvers::two_player().minimax()
+    }
+}
+
+fn catches(check: fn(&[&str]) -> Result<(), Fault>, hooks: &[&'static str]) {
+    assert_eq!(check(&["10"]), Ok(()));
+    for &hook in hooks {
+        BROKEN.set(hook);
+        let fault = check(&["10"]).expect_err(hook);
+        assert_eq!(fault.hook(), hook, "{fault}");
+        assert!(fault.to_string().contains("in the state\n"), "{fault}");
+    }
+    BROKEN.set("");
+}
+
+#[test]
+fn the_kit_names_the_broken_hook_of_a_puzzle() {
+    catches(
+        check::<Slider>,
+        &[
+            "moves",
+            "apply",
+            "Hash",
+            "name_move",
+            "canonical",
+            "candidates",
+            "lower_bound",
+            "bound_after",
+            "undoes",
+            "dominance",
+        ],
+    );
+    catches(
+        check::<Slider>,
+        &["rank", "rank_count", "rank_after", "unrank", "goals", "Reversible", "encode"],
+    );
+}
+
+#[test]
+fn the_kit_names_the_broken_hook_of_a_game() {
+    catches(check::<Pair>, &["canonical", "candidates", "components", "summary", "solvers"]);
+    catches(check::<Scored>, &["score_bounds"]);
+}
+
+#[test]
+fn the_kit_does_not_pass_with_nothing_to_check() {
+    assert_eq!(check::<Slider>(&[]).unwrap_err().hook(), "SAMPLE");
+    assert_eq!(check::<Slider>(&["13"]).unwrap_err().hook(), "read");
+}
+
+#[test]
+fn a_line_that_an_unsound_hook_found_is_never_reported() {
+    BROKEN.set("canonical");
+    let stop =
+        gamesearch::bfs(&(), &[Slider(12, 0)], &Default::default()).into_outcome().unwrap_err();
+    assert_eq!(stop.reason(), gamesearch::Reason::UnsoundHook);
+    BROKEN.set("");
+}

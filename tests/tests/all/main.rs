@@ -1,0 +1,43 @@
+//! All tests that span crates, in one binary so that they are linked once.
+
+mod command;
+mod conformance;
+mod engine;
+mod manual;
+mod problems;
+mod published;
+mod reader;
+
+use gamesearch::host::{Detail, Host, Input, Position, Request, Solution};
+use gamesearch::{Limits, MemoryBudget};
+
+const JUDGE_PROBLEMS: [&str; 5] = ["marine", "kid", "heroes", "stones", "ring"];
+
+fn hosts() -> Vec<Host> {
+    gamesearch_problems::all().into_iter().map(Host::from).collect()
+}
+
+fn host(name: &str) -> Host {
+    hosts().into_iter().find(|host| host.name == name).unwrap()
+}
+
+fn read(host: &Host, bytes: impl Into<Vec<u8>>) -> Result<Input, gamesearch::input::InputError> {
+    let memory = MemoryBudget::default();
+    host.read(&gamesearch::host::decode(bytes.into(), &memory)?, &memory)
+}
+
+fn case(problem: &str, text: &str) -> Box<dyn Position> {
+    read(&host(problem), text).unwrap().cases.remove(0).0
+}
+
+fn request(detail: Detail) -> Request<'static> {
+    Request::new(Limits::new().threads(1), detail)
+}
+
+fn solution(case: &dyn Position) -> Solution {
+    case.solve(&mut request(Detail::Value)).into_outcome().unwrap()
+}
+
+fn fixture(path: &str) -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(path)
+}

@@ -1,0 +1,32 @@
+//! The commands shown in the manual, and the compile errors that it promises.
+
+#[test]
+fn commands_in_the_manual_print_what_it_says() {
+    // The manual's commands are written for the root of the repository.
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+    let copy = tempfile::tempdir().unwrap();
+    let pages = std::fs::read_dir(root.join("docs"))
+        .unwrap()
+        .map(|page| page.unwrap().path())
+        .chain([root.join("README.md")]);
+    let samples = std::fs::read_dir(root.join("problems/samples"))
+        .unwrap()
+        .map(|sample| sample.unwrap().path());
+    let samples: Vec<_> = samples.collect();
+    for page in pages.filter(|page| page.extension().is_some_and(|ending| ending == "md")) {
+        let copied = copy.path().join(page.file_name().unwrap());
+        let folder = copied.with_extension("in").join("problems/samples");
+        std::fs::create_dir_all(&folder).unwrap();
+        std::fs::copy(&page, copied).unwrap();
+        for sample in &samples {
+            std::fs::copy(sample, folder.join(sample.file_name().unwrap())).unwrap();
+        }
+    }
+    let solve = std::path::Path::new(env!("CARGO_BIN_EXE_solve-under-test"));
+    trycmd::TestCases::new().register_bin("solve", solve).case(copy.path().join("*.md")).run();
+}
+
+#[test]
+fn the_usual_mistakes_say_what_to_do() {
+    trybuild::TestCases::new().compile_fail("mistakes/*.rs");
+}

@@ -1,0 +1,138 @@
+//! Published answers. These tests do nothing unless `GAMESEARCH_DATA` is set, and the slow ones
+//! need `--ignored` too; see `docs/testing.md`.
+
+use crate::*;
+use gamesearch::heaps::sequence;
+use gamesearch_tests::data;
+use rayon::prelude::*;
+
+fn rows(name: &str) -> Vec<Vec<String>> {
+    data::rows(name).unwrap_or_else(|| {
+        eprintln!("skipped {name}: GAMESEARCH_DATA is not set");
+        Vec::new()
+    })
+}
+
+fn korf(step: usize) {
+    data::korf().unwrap_or_default().par_iter().skip(step - 1).step_by(step).for_each(
+        |(input, length)| {
+            assert_eq!(solution(&*case("tiles", input)).text, length.to_string(), "{input}");
+        },
+    );
+}
+
+fn connect_four(set: &str, count: usize) {
+    rows(&format!("connect-four/{set}.txt")).par_iter().take(count).for_each(|row| {
+        assert_eq!(solution(&*case("connect-four", &row[0])).text, row.join(" "));
+    });
+}
+
+fn cram(is_wanted: fn(u32, u32) -> bool) {
+    let boards = rows("cram-nimbers.tsv");
+    boards
+        .par_iter()
+        .skip(1)
+        .filter(|row| is_wanted(row[0].parse().unwrap(), row[1].parse().unwrap()))
+        .for_each(|row| {
+            assert_eq!(solution(&*case("cram", &row[..2].join(" "))).text, row[2], "{row:?}");
+        });
+}
+
+fn octal(longest_preperiod: u64) {
+    let games = rows("octal-periods.tsv");
+    games
+        .par_iter()
+        .skip(1)
+        .filter(|row| row[2].parse::<u64>().unwrap() <= longest_preperiod)
+        .for_each(|row| {
+            let values = sequence(&row[0].parse().unwrap(), u64::MAX, &Limits::new())
+                .into_outcome()
+                .unwrap();
+            assert_eq!(
+                (values.period(), values.preperiod()),
+                (row[1].parse().ok(), row[2].parse().ok()),
+                "{}",
+                row[0]
+            );
+        });
+}
+
+fn tiles_census(rows: u32, columns: u32) -> (u64, u64) {
+    let tiles: String = (1..rows * columns).map(|tile| format!("{tile} ")).collect();
+    let limits = Limits::new().memory(MemoryBudget::for_tables(256 << 20));
+    let census = case("tiles", &format!("{rows} {columns} {tiles}0"))
+        .count(&mut Request::new(limits, Detail::Value))
+        .into_outcome()
+        .unwrap();
+    (census.states(), census.depth())
+}
+
+#[test]
+fn rush_hour_moves_and_clusters() {
+    rows("rush-hour.txt").par_iter().for_each(|row| {
+        let board = case("rush-hour", &row[1]);
+        let states = board.count(&mut request(Detail::Value)).into_outcome().unwrap().states();
+        assert_eq!(
+            [&solution(&*board).text, &states.to_string()],
+            [&row[0], &row[2]],
+            "{}",
+            row[1]
+        );
+    });
+}
+
+#[test]
+fn quick_tiles() {
+    assert_eq!(tiles_census(2, 5), (1_814_400, 55));
+    korf(12);
+}
+
+#[test]
+fn quick_connect_four() {
+    [
+        ("end-easy", 500),
+        ("middle-easy", 500),
+        ("begin-easy", 500),
+        ("middle-medium", 100),
+        ("begin-medium", 3),
+    ]
+    .into_iter()
+    .for_each(|(set, count)| connect_four(set, count));
+}
+
+#[test]
+fn quick_cram() {
+    cram(|rows, columns| rows * columns <= 30);
+}
+
+#[test]
+fn quick_octal_games() {
+    octal(50_000);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn all_tiles() {
+    assert_eq!(tiles_census(3, 4), (239_500_800, 53));
+    korf(1);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn all_connect_four() {
+    [("middle-medium", 500), ("begin-medium", 500), ("begin-hard", 20)]
+        .into_iter()
+        .for_each(|(set, count)| connect_four(set, count));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn all_cram() {
+    cram(|rows, columns| rows < 4 || (rows == 4 && columns <= 11) || (rows == 5 && columns <= 8));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn all_octal_games() {
+    octal(2_268_248);
+}
