@@ -66,12 +66,3 @@ pub use solver::heaps;
 pub use solver::iddfs::iddfs;
 pub use solver::minimax::{Minimax, Verdict, minimax};
 pub use solver::retrograde::{Fate, Fates, retrograde};
-
-#[doc(hidden)]
-#[inline]
-pub fn knob(i: usize, d: usize) -> usize {
-    static K: std::sync::LazyLock<Vec<Option<usize>>> = std::sync::LazyLock::new(|| {
-        (0..10).map(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap())).collect()
-    });
-    K[i].unwrap_or(d)
-}

@@ -150,7 +150,7 @@ impl<W: Word> Layout<W> {
     #[inline(always)]
     fn essential(&self, set: W) -> W {
         let [a, b, c, d] = self.shifts(set);
-        let (some, several) = (a | b | c | d, a & b | c & d | (a | b) & (c | d));
+        let (some, several) = (a | b | c | d, in_several([a, b, c, d]));
         // For each direction, the squares that have a dead end on that side.
         let [a, b, c, d] = self.shifts(set & some & !several);
         let spare = self.shifts(set & b & a)[0]
@@ -178,6 +178,12 @@ impl<W: Word> Layout<W> {
         };
         swap(swap(swap(set, 1), 2), 4)
     }
+}
+
+/// The squares that are in at least two of the sets.
+#[inline(always)]
+fn in_several<W: Word>([a, b, c, d]: [W; 4]) -> W {
+    a & b | c & d | (a | b) & (c | d)
 }
 
 /// The least of the eight images of a shape in the corner of 8 by 8 squares.
@@ -252,31 +258,12 @@ impl<W: Word> Impartial for Board<W> {
         }
     }
 
+    /// A square weighs more for each neighbour, and most for its second: dead ends are cheap.
     #[inline(always)]
     fn difficulty(&self, layout: &Layout<W>) -> u32 {
-        let [_, along, _, across] = layout.shifts(self.0);
-        let count = |set: W| set.wide().count_ones();
-        let k = |i, d| gamesearch::knob(i, d) as u32;
-        let [a, b, c, d] = layout.shifts(self.0);
-        let several = a & b | c & d | (a | b) & (c | d);
-        let s = self.0;
-        let chk = W::of(0xAA55_AA55_AA55_AA55);
-        let three = a & b & (c | d) | c & d & (a | b);
-        let blocks = count(s & along & (s & along) >> layout.stride());
-        let core = s & several;
-        let [e, f, g, h] = layout.shifts(core);
-        let [i, j, l, m] = layout.shifts(s & !several);
-        k(0, 4) * (count(s & along) + count(s & across))
-            + k(2, 2) * count(s)
-            + k(3, 6) * count(core)
-            + k(4, 0) * count(s & three)
-            + k(5, 0) * count(s & chk).min(count(s & !chk))
-            + k(6, 0) * (count(core & e) + count(core & g))
-            + k(7, 0) * count(core & !(i | j | l | m))
-            + 100
-            - k(8, 0) * blocks
-            + 0 * count(f | h)
-            - k(9, 0) * (count(s & a & b & c & d))
+        let sides = layout.shifts(self.0);
+        let count = |set: W| (self.0 & set).wide().count_ones();
+        count(self.0) + 2 * (count(sides[0]) + count(sides[2])) + 3 * count(in_several(sides))
     }
 }
 

@@ -114,8 +114,9 @@ impl Problem for Heaps {
         let mut heaps = SmallVec::new();
         let is_rule = |word: &str| word.starts_with('{') || word.parse::<HeapRule>().is_ok();
         // A rule on the same line starts the next case, where line breaks were lost.
-        while !input.at_line_end()
-            && !(input.cap(false, true) && !heaps.is_empty() && input.peek().is_some_and(is_rule))
+        let lenient = input.cap(false, true);
+        while !(input.at_line_end()
+            || lenient && !heaps.is_empty() && input.peek().is_some_and(is_rule))
         {
             heaps.push(input.number("a heap", 0..=u64::MAX)?);
             if heaps.len() > MOST_HEAPS {
@@ -143,7 +144,8 @@ impl Problem for Heaps {
     }
 
     fn is_vast(rule: &HeapRule, heaps: &Self) -> bool {
-        heaps.plays(rule).nth(MOST_LISTED_MOVES).is_some()
+        // Each move makes a copy of all the heaps.
+        heaps.plays(rule).nth(MOST_LISTED_MOVES / heaps.0.len().div_ceil(8).max(1)).is_some()
     }
 
     fn read_move(rule: &HeapRule, heaps: &Self, text: &str) -> Option<Play> {

@@ -16,9 +16,6 @@ mod stones;
 mod text;
 mod tiles;
 
-#[cfg(test)]
-mod tests;
-
 use gamesearch::plugin::Plugin;
 
 /// Every built-in problem, for `gamesearch_cli::run`.

@@ -146,7 +146,7 @@ impl Problem for Piles {
     const CASES: Cases = Cases::Counted(4000);
 
     fn read(input: &mut Reader<'_>) -> Result<Case<Self>, InputError> {
-        let count: u32 = input.number("the number of piles", 1..=input.cap(50, 1000))?;
+        let count: u32 = input.number("the number of piles", 1..=input.cap(50, 200))?;
         input.end_line()?;
         let pile = |pile| {
             input.number(format_args!("pile {pile} of {count}"), 1..=input.cap(1000, 1_000_000))

@@ -1,6 +1,6 @@
 //! The Tower of Hanoi with four pegs: bare rules, and a rank.
 
-use gamesearch::{GameState, Moves, Puzzle, Ranked, Reversible};
+use gamesearch::{Encode, GameState, Moves, Puzzle, Ranked, Reversible};
 
 /// The low bit of every disc's peg.
 const LOW_BITS: u32 = 0x5555_5555;
@@ -70,5 +70,19 @@ impl Ranked for Hanoi {
     #[inline(always)]
     fn unrank(_: &u32, rank: u64) -> Self {
         Self(rank as u32)
+    }
+}
+
+impl Encode for Hanoi {
+    const BYTES: usize = 4;
+
+    #[inline(always)]
+    fn encode(&self, bytes: &mut [u8]) {
+        bytes.copy_from_slice(&self.0.to_le_bytes());
+    }
+
+    #[inline(always)]
+    fn decode(bytes: &[u8]) -> Self {
+        Self(u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]))
     }
 }

@@ -7,6 +7,5 @@ pub mod process;
 /// The code in the manual is compiled and run as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
-#[doc = include_str!("../../docs/tutorial.md")]
-#[doc = include_str!("../../docs/solvers.md")]
+#[doc = include_str!(concat!(env!("OUT_DIR"), "/tutorial.md"))]
 struct Manual;

@@ -12,9 +12,11 @@ use std::sync::{Mutex, PoisonError};
 
 const MOST_STORIES: usize = 100;
 
-/// The first cases of a batch, each with its boards.
+type InOrder = BTreeMap<(usize, usize), Value>;
+
+/// The first cases of a batch, each with its boards, and how many there were in all.
 #[derive(Default)]
-pub(crate) struct Stories(Mutex<(BTreeMap<(usize, usize), Value>, usize)>);
+pub(crate) struct Stories(Mutex<(InOrder, usize)>);
 
 impl Stories {
     pub(crate) fn add(

@@ -15,6 +15,12 @@ pub struct Plugin {
 impl Plugin {
     /// The plugin of a problem.
     pub fn new<P: Problem>() -> Self {
+        let mut plugin = Self::without_kit::<P>();
+        plugin.host.kits.push(crate::testing::check::<P>);
+        plugin
+    }
+
+    pub(crate) fn without_kit<P: Problem>() -> Self {
         let problem = Typed::<P>::new();
         let solvers = &problem.0;
         assert!(!solvers.list.is_empty(), "`{}` offers no solver: add one in `solvers`", P::NAME);
@@ -33,6 +39,7 @@ impl Plugin {
             two_players: matches!(solvers.kind, crate::plugin::solvers::Kind::Game { .. }),
             #[cfg(feature = "cluster")]
             distributed: solvers.together.is_some(),
+            kits: Vec::new(),
             generate: P::generate,
             misere: solvers.misere.into_iter().collect(),
             readers: vec![Arc::new(problem)],
@@ -51,6 +58,7 @@ impl Plugin {
         );
         self.host.readers.extend(other.readers);
         self.host.misere.extend(other.misere);
+        self.host.kits.extend(other.kits);
         self
     }
 
@@ -65,6 +73,8 @@ impl std::fmt::Debug for Plugin {
         f.debug_tuple("Plugin").field(&self.name()).finish()
     }
 }
+
+type Kit = fn(&[&str]) -> Result<(), crate::testing::Fault>;
 
 pub(super) trait ReadsCases: Send + Sync {
     fn read(&self, input: &mut Reader<'_>, number: usize) -> Result<Box<dyn Position>, InputError>;
@@ -101,6 +111,8 @@ pub struct Host {
     pub two_players: bool,
     #[cfg(feature = "cluster")]
     pub distributed: bool,
+    /// The conformance kit, for each form of the problem.
+    pub kits: Vec<Kit>,
     generate: fn(&mut Random, u32) -> Option<String>,
     misere: Vec<fn() -> Plugin>,
     readers: Vec<Arc<dyn ReadsCases>>,

@@ -22,11 +22,15 @@ impl<P: Problem> Solvers<P> {
     where
         P::State: TwoPlayer,
     {
+        Self::unchecked_game().checked_by(games::scored_hooks)
+    }
+
+    pub(super) fn unchecked_game() -> Self
+    where
+        P::State: TwoPlayer,
+    {
         let (final_score, moves_again) = (P::State::final_score, P::State::moves_again);
-        Self::new(
-            Kind::Game { final_score, moves_again, survey: survey_game },
-            vec![games::scored_hooks],
-        )
+        Self::new(Kind::Game { final_score, moves_again, survey: survey_game })
     }
 
     /// An [`Impartial`] game, with no solvers yet. It can also be played with `--misere`.
@@ -34,7 +38,7 @@ impl<P: Problem> Solvers<P> {
     where
         P::State: Impartial,
     {
-        Self { misere: Some(Plugin::new::<MisereOf<P>>), ..Self::two_player() }
+        Self { misere: Some(Plugin::without_kit::<MisereOf<P>>), ..Self::two_player() }
             .checked_by(games::impartial_hooks)
     }
 

@@ -21,7 +21,7 @@ impl<P: Problem<State: Impartial>> Problem for MisereOf<P> {
     }
 
     fn solvers() -> Solvers<Self> {
-        let mut solvers = Solvers::two_player().minimax_giving(who_wins).retrograde();
+        let mut solvers = Solvers::unchecked_game().minimax_giving(who_wins).retrograde();
         // A game that defaults to `retrograde` has cycles.
         if P::solvers().list.first().is_some_and(|solver| solver.name == "retrograde") {
             solvers.list.reverse();

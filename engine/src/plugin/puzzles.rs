@@ -42,7 +42,7 @@ impl<P: Problem> Solvers<P> {
         P::State: Weighted,
     {
         let (is_goal, cost, budget) = (P::State::is_solved, P::State::cost, P::State::budget);
-        Self::new(Kind::Puzzle { is_goal, cost, budget, horizon }, Vec::new())
+        Self::new(Kind::Puzzle { is_goal, cost, budget, horizon })
     }
 
     /// Adds `bfs`: [`bfs`](crate::bfs).

@@ -21,6 +21,12 @@ pub(crate) type CountTogether<S> = fn(
     &mut crate::cluster::Cluster,
 ) -> Report<Census>;
 
+/// `bfs` and `explore` on a cluster.
+#[cfg(feature = "cluster")]
+type Together<P> = (Box<Run<P>>, CountTogether<<P as Problem>::State>);
+type TakeSurvey<S> = fn(&<S as GameState>::Rules, &[S], &Limits) -> Report<Survey<S>>;
+type Equality<R> = fn(&R, &R) -> bool;
+
 pub(crate) struct Solver<P: Problem> {
     pub(crate) name: &'static str,
     /// Whether it always proves its answer, given room.
@@ -41,7 +47,7 @@ pub(crate) enum Kind<S: GameState> {
     Game {
         final_score: fn(&S, &S::Rules) -> i32,
         moves_again: fn(&S, &S::Rules, S::Move) -> bool,
-        survey: fn(&S::Rules, &[S], &Limits) -> Report<Survey<S>>,
+        survey: TakeSurvey<S>,
     },
 }
 
@@ -55,18 +61,18 @@ pub struct Solvers<P: Problem> {
     pub(crate) list: Vec<Solver<P>>,
     pub(crate) checks: Vec<Check<P>>,
     pub(crate) count: Count<P::State>,
-    pub(crate) same_rules: Option<fn(&RulesOf<P>, &RulesOf<P>) -> bool>,
+    pub(crate) same_rules: Option<Equality<RulesOf<P>>>,
     pub(crate) misere: Option<fn() -> Plugin>,
     #[cfg(feature = "cluster")]
-    pub(crate) together: Option<(Box<Run<P>>, CountTogether<P::State>)>,
+    pub(crate) together: Option<Together<P>>,
 }
 
 impl<P: Problem> Solvers<P> {
-    pub(super) fn new(kind: Kind<P::State>, checks: Vec<Check<P>>) -> Self {
+    pub(super) fn new(kind: Kind<P::State>) -> Self {
         Self {
             kind,
             list: Vec::new(),
-            checks,
+            checks: Vec::new(),
             count: explore,
             same_rules: None,
             misere: None,

@@ -78,7 +78,7 @@ impl<K: PartialEq, T> Shelf<K, T> {
     }
 
     /// The tables for `key`, built now if nobody has. Waiting for another builder counts against
-    /// `limits`. Each table that `build` makes should take the limits that it is given anew.
+    /// `limits`. `build` gets a function that tells what is left of them, to call for each table.
     pub fn get_or_build(
         &self,
         key: K,

@@ -67,7 +67,7 @@ impl std::error::Error for Fault {}
 ///
 /// It fails if no case is small enough to check: about 20,000 states.
 pub fn check<P: Problem>(inputs: &[&str]) -> Result<(), Fault> {
-    let (host, problem) = (Host::from(Plugin::new::<P>()), Typed::<P>::new());
+    let (host, problem) = (Host::from(Plugin::without_kit::<P>()), Typed::<P>::new());
     let generated: Vec<String> = (0..GENERATED_CASES)
         .filter_map(|index| host.generate(0, index, 1 + index as u32))
         .collect();

@@ -3,6 +3,7 @@
 use super::patterns::{self, Tables};
 use super::rank::Ranking;
 use super::{Direction, Slide};
+use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 
 pub(super) const MOST_CELLS: usize = 64;
@@ -43,18 +44,54 @@ impl Shape {
     }
 }
 
-/// The rules of one case.
-pub struct Frame {
+/// What all cases of one shape share.
+pub(super) struct Geometry {
     pub(super) shape: Shape,
     /// Each tile's cell in the goal. Tiles are numbered so that those of a pattern are neighbours.
     pub(super) homes: Vec<u8>,
+    /// For each place of the blank, how many slides there are, and those slides.
+    pub(super) slides: [(u8, [Slide; 4]); MOST_CELLS],
+    /// For each cell and tile, the Manhattan distance to the tile's home.
+    steps: [[u8; MOST_CELLS]; MOST_CELLS],
+}
+
+impl Geometry {
+    /// The geometry of the case before, if that has the same shape.
+    fn of(shape: Shape) -> Arc<Self> {
+        thread_local!(static LAST: Cell<Option<Arc<Geometry>>> = const { Cell::new(None) });
+        let geometry = LAST
+            .take()
+            .filter(|last| last.shape == shape)
+            .unwrap_or_else(|| Arc::new(Self::new(shape)));
+        LAST.set(Some(Arc::clone(&geometry)));
+        geometry
+    }
+
+    fn new(shape: Shape) -> Self {
+        let homes = patterns::tile_order(shape);
+        let mut slides = [(0, [Slide { from: 0, to: 0, direction: Direction::Up }; 4]); MOST_CELLS];
+        let mut steps = [[0; MOST_CELLS]; MOST_CELLS];
+        for cell in 0..shape.cells() {
+            let (count, list) = &mut slides[usize::from(cell)];
+            for slide in shape.slides(cell) {
+                list[usize::from(*count)] = slide;
+                *count += 1;
+            }
+            for (tile, &home) in homes.iter().enumerate() {
+                steps[usize::from(cell)][tile] = shape.distance(cell, home);
+            }
+        }
+        Self { shape, homes, slides, steps }
+    }
+}
+
+/// The rules of one case.
+pub struct Frame {
+    pub(super) geometry: Arc<Geometry>,
     /// The number that the input gives each tile.
     pub(super) labels: Vec<u8>,
     pub(super) solvable: bool,
     pub(super) ranking: Ranking,
-    /// For each place of the blank, how many slides there are, and those slides.
-    pub(super) slides: [(u8, [Slide; 4]); MOST_CELLS],
-    steps: [[u8; MOST_CELLS]; MOST_CELLS],
     pub(super) tables: OnceLock<Arc<Tables>>,
 }
 
@@ -65,7 +102,8 @@ impl Frame {
             grid.iter().position(|&other| other == label).unwrap_or(0) as u8
         };
         let shape = Shape { rows, columns, blank_home: cell_of(goal, 0) };
-        let homes = patterns::tile_order(shape);
+        let geometry = Geometry::of(shape);
+        let homes = &geometry.homes;
         let labels: Vec<u8> = homes.iter().map(|&home| goal[usize::from(home)]).collect();
         let places: Vec<u8> = labels.iter().map(|&label| cell_of(start, label)).collect();
 
@@ -80,28 +118,16 @@ impl Frame {
         let solvable = if rows.min(columns) == 1 {
             in_order(start) == in_order(goal)
         } else {
-            parity(&places) == parity(&homes)
+            parity(&places) == parity(homes)
         };
 
-        let mut slides = [(0, [Slide { from: 0, to: 0, direction: Direction::Up }; 4]); MOST_CELLS];
-        let mut steps = [[0; MOST_CELLS]; MOST_CELLS];
-        for cell in 0..shape.cells() {
-            let (count, list) = &mut slides[usize::from(cell)];
-            for slide in shape.slides(cell) {
-                list[usize::from(*count)] = slide;
-                *count += 1;
-            }
-            for (tile, &home) in homes.iter().enumerate() {
-                steps[usize::from(cell)][tile] = shape.distance(cell, home);
-            }
-        }
         let (ranking, tables) = (Ranking::new(shape, parity(&places)), OnceLock::new());
-        (Self { shape, homes, labels, solvable, ranking, slides, steps, tables }, places)
+        (Self { geometry, labels, solvable, ranking, tables }, places)
     }
 
     /// The Manhattan distance from `cell` to the tile's home.
     #[inline(always)]
     pub(super) fn steps_home(&self, tile: usize, cell: u8) -> u32 {
-        self.steps[usize::from(cell) % MOST_CELLS][tile % MOST_CELLS].into()
+        self.geometry.steps[usize::from(cell) % MOST_CELLS][tile % MOST_CELLS].into()
     }
 }

@@ -47,7 +47,7 @@ pub struct Board<P>(P);
 
 impl<P: Places> Board<P> {
     fn goal(frame: &Frame) -> Self {
-        Self(P::new(&frame.homes))
+        Self(P::new(&frame.geometry.homes))
     }
 
     /// The Manhattan distance after a slide, from the `distance` before it.
@@ -64,7 +64,7 @@ impl<P: Places> GameState for Board<P> {
 
     #[inline(always)]
     fn moves(&self, frame: &Frame, out: &mut Moves<Slide>) {
-        let (count, slides) = &frame.slides[usize::from(self.0.of(0)) % frame::MOST_CELLS];
+        let (count, slides) = &frame.geometry.slides[usize::from(self.0.of(0)) % frame::MOST_CELLS];
         out.push_first(usize::from(*count), slides);
     }
 
@@ -76,14 +76,16 @@ impl<P: Places> GameState for Board<P> {
 
 impl<P: Places> Puzzle for Board<P> {
     fn is_goal(&self, frame: &Frame) -> bool {
-        frame.homes.iter().enumerate().all(|(tile, &home)| self.0.of(tile) == home)
+        frame.geometry.homes.iter().enumerate().all(|(tile, &home)| self.0.of(tile) == home)
     }
 
     fn lower_bound(&self, frame: &Frame) -> u32 {
         match (frame.tables.get(), self.0.packed()) {
             _ if !frame.solvable => UNREACHABLE,
             (Some(tables), Some(places)) => tables.bound(places),
-            _ => (1..frame.homes.len()).map(|tile| frame.steps_home(tile, self.0.of(tile))).sum(),
+            _ => (1..frame.geometry.homes.len())
+                .map(|tile| frame.steps_home(tile, self.0.of(tile)))
+                .sum(),
         }
     }
 

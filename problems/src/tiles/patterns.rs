@@ -40,8 +40,8 @@ pub(super) struct Tables {
 impl Tables {
     pub(super) fn of(frame: &Frame, limits: &Limits) -> Option<Arc<Self>> {
         static SHELF: Shelf<Shape, Tables> = Shelf::new();
-        let shape =
-            Some(frame.shape).filter(|shape| usize::from(shape.cells()) <= Nibbles::CAPACITY)?;
+        let shape = Some(frame.geometry.shape)
+            .filter(|shape| usize::from(shape.cells()) <= Nibbles::CAPACITY)?;
         let tables = SHELF.get_or_build(shape, limits, |limits| {
             let table = |homes: &[u8]| {
                 let rules = Sketch::new(shape, homes.len());
@@ -52,11 +52,11 @@ impl Tables {
                     Distances::build(&rules, &[goal], rules.mask as usize + 1, entry, &limits());
                 Ok((distances.into_outcome()?, rules.mask))
             };
-            let patterns = frame.homes[1..]
+            let patterns = frame.geometry.homes[1..]
                 .chunks(PATTERN_TILES)
                 .map(table)
                 .collect::<Result<_, gamesearch::Stop>>()?;
-            Ok(Self { patterns, mirror: mirror(shape, &frame.homes) })
+            Ok(Self { patterns, mirror: mirror(shape, &frame.geometry.homes) })
         });
         tables.ok()
     }

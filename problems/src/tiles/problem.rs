@@ -36,8 +36,8 @@ impl<P: Places> Problem for Board<P> {
             0 => format!("{:>width$}", "."),
             label => format!("{label:>width$}"),
         };
-        let columns = frame.shape.columns;
-        (0..frame.shape.rows)
+        let columns = frame.geometry.shape.columns;
+        (0..frame.geometry.shape.rows)
             .map(|row| spaced((row * columns..(row + 1) * columns).map(cell)) + "\n")
             .collect()
     }

@@ -4,16 +4,17 @@ use crate::measure::{Measure, timed};
 use gamesearch::Random;
 use gamesearch::plugin::Problem;
 use gamesearch_problems::rules::Marine;
-use gamesearch_tests::process::{Finished, free_hosts, measure};
+use gamesearch_tests::process::{Finished, measure};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// From the solved board, 12.5 million states lie within the reach of this start's goal.
-const CLUSTER_INPUT: &str = "4 4  5 1 3 4  2 10 7 8  0 6 11 12  9 13 14 15";
+/// With this variable set, the benchmark's program is `solve`.
+pub(crate) const AS_SOLVE: &str = "AS_SOLVE";
 
 fn solve(words: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_solve-under-test"));
-    command.args(words.split(' '));
+    let mut command =
+        Command::new(std::env::current_exe().expect("the benchmark knows its own path"));
+    command.env(AS_SOLVE, "1").args(words.split(' '));
     command
 }
 
@@ -57,33 +58,4 @@ pub(crate) fn batch(files: usize, jobs: u32) -> Option<Measure> {
     let wins_in_a_thousand =
         |output: &str| (output.matches("WIN").count() * 1000 / files).to_string();
     run(solve(&format!("-p marine -j {jobs} -i")).arg(folder), wins_in_a_thousand)
-}
-
-/// The seconds are CPU time over all processes, and the memory is that of the largest.
-pub(crate) fn cluster(processes: usize) -> Option<Measure> {
-    let (input, hosts) = (scratch("cluster.in"), scratch("hosts"));
-    std::fs::write(&input, CLUSTER_INPUT)
-        .and_then(|()| std::fs::write(&hosts, free_hosts(processes)))
-        .ok()?;
-    let process = |number: usize| {
-        let mut command = solve("-p tiles -s bfs -j 1 -i");
-        command.arg(&input);
-        if processes > 1 {
-            command.args(["--process", &number.to_string(), "--hosts"]).arg(&hosts);
-        }
-        measure(&mut command)
-    };
-    let finished: Vec<Finished> = std::thread::scope(|scope| {
-        let threads: Vec<_> =
-            (0..processes).map(|number| scope.spawn(move || process(number))).collect();
-        threads.into_iter().filter_map(|thread| thread.join().ok()).collect()
-    });
-    assert!(finished.iter().all(|process| process.code == Some(0)));
-    let peak = finished.iter().map(|process| process.peak_bytes).max()?;
-    let seconds = finished.iter().map(|process| process.cpu.as_secs_f64()).sum();
-    Some(Measure {
-        answer: finished[0].stdout.clone(),
-        seconds,
-        mebibytes: peak as f64 / 1_048_576.0,
-    })
 }

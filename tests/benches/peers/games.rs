@@ -6,15 +6,11 @@ use gamesearch::{GameState, Grundy, Limits, Minimax, Moves, TwoPlayer, heaps};
 use gamesearch_problems::rules::{ConnectFour, Cram};
 use gamesearch_tests::data;
 use minimax::{IterativeOptions, IterativeSearch, Replacement, Strategy, Winner};
-use std::hash::{BuildHasher, Hash};
+use std::hash::BuildHasher;
 
 const LAST_HEAP: usize = 509_622;
 /// The rules of Connect Four hold only the text of the input.
 static NO_LINE: String = String::new();
-
-fn env(name: &str, default: usize) -> usize {
-    std::env::var(name).ok().map_or(default, |v| v.parse().unwrap())
-}
 
 fn positions(set: &str, count: usize) -> Option<Vec<Case<ConnectFour>>> {
     let mut cases = Case::read_all::<ConnectFour>(&data::read(&format!("connect-four/{set}.txt"))?)
@@ -25,15 +21,13 @@ fn positions(set: &str, count: usize) -> Option<Vec<Case<ConnectFour>>> {
 
 pub(crate) fn connect_four(set: &str, count: usize, threads: usize) -> Option<Measure> {
     let (cases, limits) = (positions(set, count)?, Limits::new().threads(threads));
-    let nodes = std::cell::Cell::new(0);
     let score = |case: &Case<ConnectFour>| {
-        let r = Minimax::new(case.rules(), &limits).score(&case.starts()[0]);
-        nodes.set(nodes.get() + r.stats().nodes());
-        r.into_outcome().expect("there is no limit")
+        Minimax::new(case.rules(), &limits)
+            .score(&case.starts()[0])
+            .into_outcome()
+            .expect("there is no limit")
     };
-    let m = timed(|| cases.iter().map(score).collect::<Vec<i32>>());
-    eprintln!("nodes {}", nodes.get());
-    Some(m)
+    Some(timed(|| cases.iter().map(score).collect::<Vec<i32>>()))
 }
 
 thread_local! {
@@ -87,16 +81,11 @@ impl minimax::Evaluator for PeerGame {
     }
 }
 
-pub(crate) fn connect_four_peer(set: &str, count: usize) -> Option<Measure> {
-    let mut options = IterativeOptions::new()
-        .with_table_byte_size(1 << env("T", 22))
-        .with_double_step_increment();
-    options = options.with_replacement_strategy(
-        [Replacement::Always, Replacement::TwoTier, Replacement::DepthPreferred][env("R", 1)],
-    );
-    if env("M", 1) == 1 {
-        options = options.with_mtdf();
-    }
+pub(crate) fn connect_four_peer(set: &str, count: usize, table_bytes: usize) -> Option<Measure> {
+    let options = IterativeOptions::new()
+        .with_table_byte_size(table_bytes)
+        .with_replacement_strategy(Replacement::TwoTier);
+    let options = options.with_double_step_increment().with_mtdf();
     let score = |case: &Case<ConnectFour>| {
         let (start, stones) = (case.starts()[0], case.rules().len() as i32);
         let (low, high) = start.score_bounds(&NO_LINE);
@@ -125,42 +114,24 @@ pub(crate) fn connect_four_peer(set: &str, count: usize) -> Option<Measure> {
 pub(crate) fn cram(rows: u8, columns: u8) -> Option<Measure> {
     let case = Case::read_all::<Cram<u64>>(&format!("{rows} {columns}")).ok()?.remove(0);
     Some(timed(|| {
-        let r = Grundy::new(case.rules(), &Limits::new()).value(&case.starts()[0]);
-        eprintln!("{:?}", r.stats());
-        r.into_outcome().expect("there is no limit")
+        Grundy::new(case.rules(), &Limits::new())
+            .value(&case.starts()[0])
+            .into_outcome()
+            .expect("there is no limit")
     }))
 }
 
 pub(crate) fn cram_peer(rows: u8, columns: u8) -> Option<Measure> {
-    use igs::games::cram::{Cram, LessMovesFirst, SmallerComponentsFirst};
+    use igs::games::cram::{Cram, SmallerComponentsFirst};
+    use igs::solver::Solver;
     use igs::solver::br::BRDecomposableGameSolver;
-    use igs::solver::lvb::LVBDecomposableGameSolver;
     use igs::transposition_table::{TTSuccinct64, bit_mixer, cluster_policy};
+
     Some(timed(|| {
-        let game =
-            if env("O", 0) == 0 { Cram::new(columns, rows) } else { Cram::new(rows, columns) };
-        let table = TTSuccinct64::new(
-            env("T", 21) as u8,
-            2,
-            4,
-            bit_mixer::stafford13,
-            cluster_policy::Fifo,
-        );
-        macro_rules! go {
-            ($s:expr) => {{
-                let mut s = igs::solver::Solver::new(&game, table, (), $s, ());
-                match env("M", 0) {
-                    0 => s.nimber_of_initial_br_aspset_report_progress(()),
-                    1 => s.nimber_of_initial_br(),
-                    _ => s.nimber_of_initial_lvb_report_progress(()),
-                }
-            }};
-        }
-        match env("R", 0) {
-            0 => go!(SmallerComponentsFirst),
-            1 => go!(LessMovesFirst),
-            _ => go!(()),
-        }
+        let game = Cram::new(columns, rows);
+        let table = TTSuccinct64::new(20, 2, 4, bit_mixer::stafford13, cluster_policy::Fifo);
+        Solver::new(&game, table, (), SmallerComponentsFirst, ())
+            .nimber_of_initial_br_aspset_report_progress(())
     }))
 }
 
@@ -178,18 +149,8 @@ pub(crate) fn octal_peer() -> Option<Measure> {
     use ogs::Solver;
     let game: ogs::Game = "0.16".parse().ok()?;
     Some(timed(|| {
-        macro_rules! go {
-            ($t:ty) => {{
-                let mut solver = <$t>::with_capacity(game, LAST_HEAP + 1);
-                solver.nth(LAST_HEAP);
-                solver.period().unzip()
-            }};
-        }
-        match env("M", 0) {
-            0 => go!(ogs::RCSolver::<true>),
-            1 => go!(ogs::RC2Solver::<true>),
-            2 => go!(ogs::RCSolver::<false>),
-            _ => go!(ogs::RC2Solver::<false>),
-        }
+        let mut solver = ogs::RC2Solver::<true>::with_capacity(game, LAST_HEAP + 1);
+        solver.nth(LAST_HEAP);
+        solver.period().unzip()
     }))
 }

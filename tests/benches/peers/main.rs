@@ -2,12 +2,14 @@
 //! `docs/benchmarks.md` has the command and the method.
 
 mod by_hand;
+mod cluster;
 mod command;
 mod games;
 mod measure;
 mod puzzles;
 
 use measure::{Measure, Work};
+use std::process::ExitCode;
 
 /// Every piece of work, by name. Each runs in a process of its own.
 const WORKS: &[(&str, Work)] = &[
@@ -22,7 +24,6 @@ const WORKS: &[(&str, Work)] = &[
     ("marine/pathfinding", puzzles::marine_peer),
     ("marine/ours", puzzles::marine),
     ("explore/pathfinding", puzzles::explore_peer),
-    ("explore/lib", puzzles::explore_lib),
     ("explore/ours", || command::explore(2, 5, 1)),
     ("explore/large", || command::explore(3, 4, 1)),
     ("explore/large-2", || command::explore(3, 4, 2)),
@@ -32,15 +33,12 @@ const WORKS: &[(&str, Work)] = &[
     ("ida/hard-2", || puzzles::ida_hard(2)),
     ("korf/pathfinding", puzzles::korf_peer),
     ("korf/ours", puzzles::korf),
-    ("middle-medium/minimax", || games::connect_four_peer("middle-medium", 500)),
+    ("middle-medium/minimax", || games::connect_four_peer("middle-medium", 500, 512 << 10)),
     ("middle-medium/ours", || games::connect_four("middle-medium", 500, 1)),
-    ("begin-medium/minimax", || games::connect_four_peer("begin-medium", 50)),
+    ("begin-medium/minimax", || games::connect_four_peer("begin-medium", 50, 1 << 20)),
     ("begin-medium/ours", || games::connect_four("begin-medium", 50, 1)),
     ("begin-hard/ours", || games::connect_four("begin-hard", 1, 1)),
     ("begin-hard/ours-2", || games::connect_four("begin-hard", 1, 2)),
-    ("c1", || games::cram(5, 6)),
-    ("c2", || games::cram(4, 7)),
-    ("c3", || games::cram(6, 5)),
     ("cram-5x7/igs", || games::cram_peer(5, 7)),
     ("cram-5x7/ours", || games::cram(5, 7)),
     ("cram-5x8/igs", || games::cram_peer(5, 8)),
@@ -50,8 +48,9 @@ const WORKS: &[(&str, Work)] = &[
     ("batch/10000", || command::batch(10_000, 1)),
     ("batch/100000", || command::batch(100_000, 1)),
     ("batch/100000-2", || command::batch(100_000, 2)),
-    ("cluster/1", || command::cluster(1)),
-    ("cluster/2", || command::cluster(2)),
+    ("cluster/process", cluster::process),
+    ("cluster/1", || cluster::explore(1)),
+    ("cluster/2", || cluster::explore(2)),
 ];
 
 /// The work, what it is held against, ours, and the target.
@@ -81,10 +80,18 @@ const ROWS: &[[&str; 4]] = &[
     ["Connect Four, begin-hard, two threads; one", "begin-hard/ours", "begin-hard/ours-2", "1.3×"],
     ["100,000 files, two threads; one", "batch/100000", "batch/100000-2", "1.7×"],
     ["10,000 files; 100,000", "batch/100000", "batch/10000", "10×"],
-    ["two processes, CPU time; one", "cluster/1", "cluster/2", "0.5×, 65% memory"],
+    ["Hanoi, two processes, CPU time; one", "cluster/1", "cluster/2", "0.5×, 65% memory"],
 ];
 
-fn main() {
+fn main() -> ExitCode {
+    if std::env::var_os(command::AS_SOLVE).is_some() {
+        return gamesearch_cli::run(gamesearch_problems::all());
+    }
+    benchmark();
+    ExitCode::SUCCESS
+}
+
+fn benchmark() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     if let [flag, name] = &words[..]
         && flag == measure::CHILD

@@ -196,7 +196,7 @@ fn at_that_rate(measure: Measure, expanded: u64) -> Measure {
 }
 
 pub(crate) fn ida() -> Option<Measure> {
-    let (cases, mut expanded) = (korf_cases(EASY.into_iter().take(gamesearch::knob(9, 3)))?, 0);
+    let (cases, mut expanded) = (korf_cases(EASY)?, 0);
     let reports = cases
         .iter()
         .map(|case| by_manhattan(case, 1))
@@ -262,15 +262,5 @@ pub(crate) fn korf() -> Option<Measure> {
             .iter()
             .map(|case| length(iddfs(case.rules(), case.starts(), &limits)))
             .collect::<Vec<_>>()
-    }))
-}
-
-pub(crate) fn explore_lib() -> Option<Measure> {
-    let case = read::<Board>("2 5 1 2 3 4 5 6 7 8 9 0");
-    Some(timed(|| {
-        gamesearch::explore_ranked(case.rules(), case.starts(), None, &Limits::new().threads(1))
-            .into_outcome()
-            .unwrap()
-            .states()
     }))
 }

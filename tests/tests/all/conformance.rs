@@ -198,7 +198,7 @@ impl Problem for Pair {
     fn solvers() -> Solvers<Self> {
         Solvers::impartial()
             .grundy_on_summary()
-            .formula(|_, pair| (pair.0[0] % 3 != pair.0[1] % 3) != broken("solvers"))
+            .formula(|_, pair: &Pair| (pair.0[0] % 3 != pair.0[1] % 3) != broken("solvers"))
     }
 }
 
@@ -295,4 +295,35 @@ fn a_line_that_an_unsound_hook_found_is_never_reported() {
         gamesearch::bfs(&(), &[Slider(12, 0)], &Default::default()).into_outcome().unwrap_err();
     assert_eq!(stop.reason(), gamesearch::Reason::UnsoundHook);
     BROKEN.set("");
+}
+
+#[test]
+fn every_built_in_problem_passes_the_kit() {
+    use rayon::prelude::*;
+
+    // Beside its sample and its generated cases, for each form of a problem.
+    let edge_cases = |name: &str, form: usize| -> &[&str] {
+        match (name, form) {
+            ("marine", _) => &["Z1000 11000 00M00 00011 0001z 1 17"],
+            ("kid", _) => &["1 3 4 30 JJJJ JSEJ JJJJ", "1 1 4 9 JSEJ"],
+            ("stones", _) => &["2 5 2 2 2 1 1 6 1 1 1 1 1 2"],
+            ("ring", _) => &["6 2 3 1 0 2 2", "1 0", "2 3 0"],
+            ("tiles", _) => &["3 2 1 2 3 4 5 0 goal 3 0 2 1 5 4", "3 1 1 0 2", "1 1 0"],
+            ("cram", 0) => &["2 7", "3 4", "5 5 #.#.# ..... #.#.# ..... ##.##"],
+            ("cram", _) => &[
+                "1 12",
+                "1 70 ........######################################################........",
+                "2 40 .....###############################.... ...#################################....",
+                "3 17 ...###########... ...###########.#. #..############..",
+                "5 9 #######.. #######.. ......... .######.# ..#######",
+            ],
+            ("heaps", _) => &["4.3 7", "0.137 11"],
+            _ => &[],
+        }
+    };
+    crate::hosts().par_iter().for_each(|host| {
+        for (form, kit) in host.kits.iter().enumerate() {
+            assert_eq!(kit(edge_cases(host.name, form)), Ok(()), "{}", host.name);
+        }
+    });
 }

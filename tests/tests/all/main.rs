@@ -38,6 +38,16 @@ fn solution(case: &dyn Position) -> Solution {
     case.solve(&mut request(Detail::Value)).into_outcome().unwrap()
 }
 
+/// One of the programs in `tests/programs`, which a plain `cargo test` builds.
+fn program(name: &str) -> std::path::PathBuf {
+    let tests = std::env::current_exe().unwrap();
+    tests.with_file_name("../examples").join(name).with_extension(std::env::consts::EXE_EXTENSION)
+}
+
+fn solve_program() -> std::path::PathBuf {
+    program("solve-under-test")
+}
+
 fn fixture(path: &str) -> std::path::PathBuf {
     std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(path)
 }

@@ -1,4 +1,4 @@
-//! The commands shown in the manual, and the compile errors that it promises.
+//! The commands shown in the manual.
 
 #[test]
 fn commands_in_the_manual_print_what_it_says() {
@@ -22,11 +22,6 @@ fn commands_in_the_manual_print_what_it_says() {
             std::fs::copy(sample, folder.join(sample.file_name().unwrap())).unwrap();
         }
     }
-    let solve = std::path::Path::new(env!("CARGO_BIN_EXE_solve-under-test"));
+    let solve = crate::solve_program();
     trycmd::TestCases::new().register_bin("solve", solve).case(copy.path().join("*.md")).run();
-}
-
-#[test]
-fn the_usual_mistakes_say_what_to_do() {
-    trybuild::TestCases::new().compile_fail("mistakes/*.rs");
 }

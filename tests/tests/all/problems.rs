@@ -109,7 +109,8 @@ fn evolve_finds_most_winnable_plans() {
                 .into_outcome()
                 .ok()?;
             assert!(!plan.optimal);
-            Some(assert_eq!(judge(&[&***case], &plan.text, &best.text), Judgement::Accepted))
+            assert_eq!(judge(&[&***case], &plan.text, &best.text), Judgement::Accepted);
+ Some(plan)
         });
         let found = plans.count();
         println!("evolve: {found} of {}", winnable.len());
@@ -128,8 +129,11 @@ fn generators_straddle_the_line_between_winning_and_losing() {
     }
 }
 
-/// Every state by its picture, with its depth and the pictures after each move.
-fn brute_force(start: &dyn Position) -> HashMap<String, (u64, Standing, Vec<(String, String)>)> {
+/// Each move's name, and the picture after it.
+type Edges = Vec<(String, String)>;
+
+/// Every state by its picture, with its depth.
+fn brute_force(start: &dyn Position) -> HashMap<String, (u64, Standing, Edges)> {
     let (mut states, mut layer) = (HashMap::new(), vec![start.at_start(0)]);
     for depth in 0.. {
         for position in std::mem::take(&mut layer) {

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 const MOST_TIME: Duration = Duration::from_secs(10);
 
 type Lines = Vec<Vec<String>>;
+type Cut = Box<dyn Fn(&mut Lines)>;
 
 /// The smallest input found that fails in the same way.
 pub(super) fn shrink(
@@ -86,7 +87,7 @@ fn edits(lines: &Lines) -> impl Iterator<Item = Lines> {
 
 /// The text without one line, one word or one column of characters, from line `first` on.
 fn removals(lines: Lines, first: usize) -> impl Iterator<Item = Lines> {
-    let mut cuts: Vec<Box<dyn Fn(&mut Lines)>> = Vec::new();
+    let mut cuts: Vec<Cut> = Vec::new();
     for row in first..lines.len() {
         cuts.push(Box::new(move |lines| drop(lines.remove(row))));
         for column in (0..lines[row].len()).filter(|_| lines[row].len() > 1) {

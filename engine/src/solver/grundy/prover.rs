@@ -1,6 +1,6 @@
 //! Proves or refutes one value at a time, instead of valuing every child (Lemoine and Viennot).
 //!
-//! One child of value n refutes n. The least value that no child has is the position's. To ask
+//! A child of value n rules out n, and a value that no child has rules out all above it. To ask
 //! whether a sum has value n, its easy parts are valued, and the hardest is only asked whether it
 //! makes up the difference. A frame returns nothing: what it learnt is in the memo.
 
@@ -13,7 +13,7 @@ use crate::table::{Memo, Store};
 use crate::{Impartial, List, Moves, Reason, Stop};
 
 /// How many children are looked up together. The first that answers the question ends the work.
-const GROUP: usize = 12;
+const GROUP: usize = 8;
 
 /// A position as the XOR of a number and some parts of unknown value, the hardest first.
 #[derive(Clone, Copy, Default)]
@@ -46,7 +46,7 @@ pub(crate) struct Prover<'a, S: Impartial> {
     parts: Store<S>,
     moves: Moves<S::Move>,
     components: List<S>,
-    fetched: Vec<Result<u32, Values>>,
+    fetched: Vec<Option<u32>>,
     values: Vec<u32>,
     watch: CycleWatch,
 }
@@ -112,7 +112,7 @@ impl<'a, S: Impartial> Prover<'a, S> {
     /// Fetches the values of the parts from `first` on. In a loop this tight, the misses overlap.
     #[inline(always)]
     fn look_up(&mut self, first: usize) {
-        let value = |part: &S| self.memo.get(part).map_or(Err(Values::ALL), Knowledge::value);
+        let value = |part: &S| self.memo.get(part)?.value().ok();
         self.fetched.clear();
         self.fetched.extend(self.parts[first..].iter().map(value));
     }
@@ -123,7 +123,7 @@ impl<'a, S: Impartial> Prover<'a, S> {
         let (rules, start) = (self.rules, sum.first_part as usize);
         let (parts, mut kept) = (&mut self.parts[start..][..sum.parts as usize], 0);
         for (index, value) in (0..parts.len()).zip(&self.fetched[start - first..]) {
-            if let Ok(value) = value {
+            if let Some(value) = value {
                 sum.known ^= value;
             } else if let Some(twin) = parts[..kept].iter().position(|other| *other == parts[index])
             {
@@ -131,9 +131,6 @@ impl<'a, S: Impartial> Prover<'a, S> {
                 kept -= 1;
                 parts.swap(twin, kept);
             } else {
-                if *value == Err(Values::ALL) {
-                    sum.difficulty += crate::knob(1, 0) as u32;
-                }
                 parts.swap(kept, index);
                 kept += 1;
             }
@@ -142,9 +139,6 @@ impl<'a, S: Impartial> Prover<'a, S> {
             parts[..kept].sort_unstable_by_key(|part| std::cmp::Reverse(part.difficulty(rules)));
         }
         sum.parts = kept as u32;
-        for part in &parts[..kept] {
-            sum.difficulty = sum.difficulty.saturating_add(part.difficulty(rules));
-        }
     }
 
     /// Starts on a question about one part.
@@ -160,10 +154,10 @@ impl<'a, S: Impartial> Prover<'a, S> {
         self.ticker.tick()?;
         let (rules, state) = (self.rules, self.parts[part].clone());
         let (first_child, first_part) = (self.children.len() as u32, self.parts.len() as u32);
-        let (count, group) = (legal(&state, rules, &mut self.moves).len(), GROUP);
-        for first_move in (0..count).step_by(group) {
+        let count = legal(&state, rules, &mut self.moves).len();
+        for first_move in (0..count).step_by(GROUP) {
             let (first, mut sums) = (self.parts.len(), [Sum::default(); GROUP]);
-            let sums = &mut sums[..group.min(count - first_move)];
+            let sums = &mut sums[..GROUP.min(count - first_move)];
             for (sum, index) in sums.iter_mut().zip(first_move..) {
                 *sum = self.split(state.apply(rules, self.moves[index]))?;
             }
@@ -182,6 +176,11 @@ impl<'a, S: Impartial> Prover<'a, S> {
             }
         }
         let children = &mut self.children[first_child as usize..];
+        for child in children.iter_mut() {
+            for part in &self.parts[child.first_part as usize..][..child.parts as usize] {
+                child.difficulty = child.difficulty.saturating_add(part.difficulty(rules));
+            }
+        }
         children.sort_unstable_by_key(|child| {
             u64::from(child.difficulty) << 32 | u64::from(child.first_part)
         });

@@ -12,6 +12,7 @@ use crate::solver::line::promising;
 use crate::table::{Identity, StateSet, Store, Whole};
 use crate::{GameState, Moves, Reason};
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 const SHARD_BITS: u32 = 5;
 /// A search stays in one set, with tiny rounds, until it has this many states.
@@ -51,6 +52,8 @@ pub(in crate::solver) struct HashedLayers<'a, S: GameState, I> {
     round: Range<usize>,
     /// For each task of a round, its children for each shard in use.
     buckets: Vec<Vec<Store<S>>>,
+    /// Each task's list of moves, kept since a small round may be a single node.
+    moves: Vec<Mutex<Moves<S::Move>>>,
     branching: usize,
 }
 
@@ -72,6 +75,7 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
             waiting: 0..0,
             round: 0..0,
             buckets: vec![vec![Store::new(meter.account())]],
+            moves: vec![Mutex::default()],
             branching: 8,
         };
         starts.into_iter().try_for_each(|start| layers.add_child(start.canonical(rules)))?;
@@ -120,7 +124,9 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
         let round = &self.spans[self.round.clone()];
         let tasks = if parents >= WORTH_THREADS { self.buckets.len() } else { 1 };
         self.team.each(tasks > 1, &mut self.buckets[..tasks], &|task, buckets| {
-            let (mut ticker, mut moves) = (meter.ticker(), Moves::new());
+            let mut ticker = meter.ticker();
+            let mut list = self.moves[task].lock().unwrap_or_else(PoisonError::into_inner);
+            let mut moves = std::mem::take(&mut *list);
             for span in &round[round.len() * task / tasks..round.len() * (task + 1) / tasks] {
                 for state in states_of(shards, span) {
                     ticker.tick()?;
@@ -133,6 +139,7 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
                     }
                 }
             }
+            *list = moves;
             Ok(())
         })?;
         let children: usize =
@@ -207,6 +214,7 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
         let (account, identity) = (self.meter.account(), self.identity);
         let tasks = if self.team.size() == 1 { 1 } else { 4 * self.team.size() };
         let buckets = || (0..1 << SHARD_BITS).map(|_| Store::new(account)).collect();
+        self.moves.resize_with(tasks, Mutex::default);
         self.buckets = (0..tasks).map(|_| buckets()).collect();
         for index in 0..self.shards[0].set.states().len() {
             self.add_child(self.shards[0].set.states()[index].clone())?;

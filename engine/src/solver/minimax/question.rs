@@ -170,7 +170,6 @@ impl<'a, S: TwoPlayer> Question<'a, S> {
             return Ok(Some(score));
         }
         let first_child = self.children.len();
-        let deep = self.typical_work[self.path.len() % DEPTHS] > 8 * WORTH_LOOKING_AHEAD;
         for &mv in self.moves.iter().rev() {
             let child = state.apply(rules, mv).canonical(rules);
             let hash = hash_of(&child);
@@ -181,16 +180,17 @@ impl<'a, S: TwoPlayer> Question<'a, S> {
                 same_player: state.moves_again(rules, mv),
             })?;
         }
-        if deep {
-            for index in first_child..self.children.len() {
-                let child = &self.children[index];
+        if self.typical_work[self.path.len() % DEPTHS] > 8 * WORTH_LOOKING_AHEAD {
+            let floor = |child: &Child<S>| {
                 let known = cache.get(&child.state, child.hash);
-                let floor = if child.same_player { known.low } else { -known.high };
-                if floor > threshold {
-                    self.children.truncate(first_child);
-                    cache.narrow(state, hash, Bounds { low: floor, high: bounds.high }, 1);
-                    return Ok(Some(floor));
-                }
+                if child.same_player { known.low } else { -known.high }
+            };
+            if let Some(low) =
+                self.children[first_child..].iter().map(floor).find(|&low| low > threshold)
+            {
+                self.children.truncate(first_child);
+                cache.narrow(state, hash, Bounds { low, ..bounds }, 1);
+                return Ok(Some(low));
             }
         }
         self.path.push(Frame {

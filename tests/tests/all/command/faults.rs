@@ -39,11 +39,10 @@ fn interrupt(child: Child) -> Ran {
 /// Runs `solve` from a shell that has run `setup`.
 fn after(desk: &Desk, setup: &str, words: &str) -> Ran {
     let mut command = Command::new("sh");
-    command.current_dir(desk.path("")).args([
-        "-c",
-        &format!("{setup}; exec \"$0\" {words}"),
-        SOLVE,
-    ]);
+    command
+        .current_dir(desk.path(""))
+        .args(["-c", &format!("{setup}; exec \"$0\" {words}")])
+        .arg(solve_program());
     finish(command, "")
 }
 
@@ -164,7 +163,11 @@ fn huge_and_binary_files_are_refused_without_being_loaded() {
         .unwrap()
         .set_len(40 << 30)
         .unwrap();
-    for (file, words) in [("huge", "too large"), ("/dev/zero", "binary"), (SOLVE, "binary")] {
+    for (file, words) in [
+        ("huge", "too large"),
+        ("/dev/zero", "binary"),
+        (solve_program().to_str().unwrap(), "binary"),
+    ] {
         let finished = measure(desk.command("-p ring -i").arg(file));
         assert!(finished.code == Some(2) && finished.stderr.contains(words), "{finished:?}");
     }

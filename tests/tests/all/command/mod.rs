@@ -8,10 +8,10 @@ mod setters;
 mod solving;
 mod viewing;
 
+use crate::solve_program;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const SOLVE: &str = env!("CARGO_BIN_EXE_solve-under-test");
 const MARINE: &str = "zZ000\n11110\n00M10\n01110\n00000\n15 15\n";
 /// No solver without tables finishes this one.
 const HARD_TILES: &str = "4 4  0 12 9 13  15 11 10 14  3 7 2 5  4 8 6 1\n";
@@ -73,7 +73,7 @@ impl Desk {
 
     /// `words` are split at spaces. The word `FAULTY` makes the faulty plugin the problem.
     fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(SOLVE);
+        let mut command = Command::new(solve_program());
         command.current_dir(self.0.path()).args(words.split(' ').filter(|&word| word != "FAULTY"));
         command.envs(words.contains("FAULTY").then_some(("WITH_FAULTY_PLUGIN", "1")));
         command
@@ -106,10 +106,11 @@ fn finish(command: Command, stdin: impl Into<Vec<u8>>) -> Ran {
 #[cfg(target_os = "linux")]
 #[track_caller]
 fn wait_until(mut happened: impl FnMut() -> bool) {
-    assert!(
-        (0..6000)
-            .any(|_| happened()
-                || (std::thread::sleep(std::time::Duration::from_millis(10)), false).1),
-        "it never happened"
-    );
+    for _ in 0..6000 {
+        if happened() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    panic!("it never happened");
 }

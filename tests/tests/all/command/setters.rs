@@ -104,7 +104,7 @@ fn stress_catches_and_shrinks_three_faulty_programs() {
         let stress = |words: &str| {
             let mut command =
                 desk.command(&format!("stress -p {problem} {words} --time-limit 60s --"));
-            command.args([env!("CARGO_BIN_EXE_faulty"), problem]);
+            command.arg(crate::program("faulty")).arg(problem);
             finish(command, "").exits(1).prints("Wrong answer").prints("Expected:").prints("Got:")
         };
         let saved = format!("stress-{problem}-1.in");
