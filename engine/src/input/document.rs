@@ -66,7 +66,7 @@ pub(crate) fn read_leniently<C>(
         };
         // With no count to check against, a line that begins like a case must not be dropped.
         let begins_a_case = layout == Cases::UntilEnd && reader.tokens > 1;
-        if reader.tokens >= furthest.0 {
+        if reader.tokens > furthest.0 || furthest.0 <= 1 {
             furthest = (reader.tokens, start, Some(error));
         }
         let rest = text[start..].trim_start();

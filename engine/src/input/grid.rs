@@ -48,6 +48,14 @@ impl<'t> Reader<'t> {
                     grid.push(square, start + at, symbols, self.strict)?;
                 }
             }
+            // A word that is a row only in another case is as likely a heading.
+            if !self.text[self.last.clone()]
+                .chars()
+                .filter(|square| !square.is_ascii_whitespace())
+                .eq(grid.squares[(row - 1) * columns..].iter().copied())
+            {
+                self.tokens -= 1;
+            }
             self.end_line()?;
         }
         Ok(grid)

@@ -26,9 +26,12 @@ fn holds_word(token: &str) -> bool {
     let spelt = token.len() < 30
         && runs.clone().any(is_word)
         && runs.all(|run| run.len() == 1 || is_word(run));
-    let digits = token.bytes().filter(u8::is_ascii_digit).count();
+    if spelt && !token.starts_with(|symbol: char| symbol.is_ascii_digit()) {
+        return true;
+    }
+    // Other scripts have no such spelling to go by. A number or a row with a stray sign in it
+    // is damaged data.
     let foreign = token.chars().filter(|symbol| !symbol.is_ascii()).count();
-    // A number with a stray sign in it is damaged data.
-    (spelt && !token.starts_with(|symbol: char| symbol.is_ascii_digit()))
-        || (foreign > 0 && (foreign > 1 || digits == 0) && token.len() < foreign * 4 + 24)
+    let has_digit = token.contains(|symbol: char| symbol.is_ascii_digit());
+    foreign > usize::from(has_digit) && token.len() < 4 * foreign + 24
 }

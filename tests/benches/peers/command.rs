@@ -47,7 +47,7 @@ pub(crate) fn batch(files: usize, jobs: u32) -> Option<Measure> {
     let folder = scratch(&format!("batch-{files}"));
     if !folder.join(format!("{files}.in")).exists() {
         let random = &mut Random::new(1);
-        let maps: Vec<String> = (0..1000).filter_map(|_| Marine::generate(random, 60)).collect();
+        let maps: Vec<String> = (0..1000).filter_map(|_| Marine::generate(random, 40)).collect();
         std::fs::create_dir_all(&folder).ok()?;
         (1..=files)
             .try_for_each(|file| {

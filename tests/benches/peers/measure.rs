@@ -9,7 +9,7 @@ use std::time::Instant;
 pub(crate) const CHILD: &str = "--child";
 const MOST_RUNS: usize = 5;
 /// Work is not repeated once its runs have taken this many seconds.
-const ENOUGH: f64 = 12.0;
+const ENOUGH: f64 = 10.0;
 
 /// `None` if it needs published data that is not there.
 pub(crate) type Work = fn() -> Option<Measure>;

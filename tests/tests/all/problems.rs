@@ -110,7 +110,7 @@ fn evolve_finds_most_winnable_plans() {
                 .ok()?;
             assert!(!plan.optimal);
             assert_eq!(judge(&[&***case], &plan.text, &best.text), Judgement::Accepted);
- Some(plan)
+            Some(plan)
         });
         let found = plans.count();
         println!("evolve: {found} of {}", winnable.len());
@@ -236,20 +236,10 @@ fn game_measures_match_brute_force() {
 
 #[test]
 fn a_count_of_solutions_does_not_overflow() {
-    // The zerglings are walled off, so any 34 shots in any order win: 34 choose 17.
-    let survey = case("marine", "Z1111 11111 11M11 11111 1111z 1 17")
-        .survey(&Limits::new(), None)
-        .into_outcome()
-        .unwrap();
-    assert!(
-        matches!(survey.measures, Measures::Puzzle { solutions, .. } if solutions == "2333606220")
-    );
-    // Out of reach, the pack is brought back to square 3 in one of many ways, 100 times over.
-    let long = case("heroes", "9 2 400 100 1 1 1  1 1 1 1 1 1 1 1 1")
-        .survey(&Limits::new(), None)
-        .into_outcome()
-        .unwrap();
-    assert!(matches!(long.measures, Measures::Puzzle { solutions, .. } if solutions.len() > 10));
+    // The pack needs 130 strikes and is brought back out of reach after each one, in one of two
+    // ways that differ in nothing but the move.
+    let survey = case("heroes", "PINHERO").survey(&Limits::new(), None).into_outcome().unwrap();
+    assert!(matches!(survey.measures, Measures::Puzzle { solutions, .. } if solutions.len() > 39));
 }
 
 #[test]

@@ -41,7 +41,8 @@ pub fn iddfs<S: Puzzle>(
         let (team, mut recall) = (Team::new(meter), Recall::new(rules, meter.account()));
         let horizon = S::horizon(rules).unwrap_or(UNREACHABLE).min(UNREACHABLE - 1);
         // No solution is shorter than `floor`, and `best` is the shortest found.
-        let (mut floor, mut best, mut stride, mut last_work) = (1, None, 1, 0);
+        let (mut floor, mut best, mut stride, mut last_work) = (1, None::<u32>, 1, 0);
+        let mut hopeful = true;
         loop {
             let nodes = meter.stats().nodes;
             S::sharpen_bound(rules, nodes, &meter.side_limits());
@@ -49,8 +50,8 @@ pub fn iddfs<S: Puzzle>(
             floor = floor.max(estimates.min().unwrap_or(UNREACHABLE));
             meter.prove(Known::MovesAtLeast(floor.into()));
             let bound = match best {
-                // The pass that finds the answer has its exact length as bound, so that the moves
-                // do not depend on the strides taken.
+                // A long stride overshot. What it found is often shortest, so that is tried first.
+                Some(length) if floor < length && std::mem::take(&mut hopeful) => length - 1,
                 Some(length) => floor.midpoint(length),
                 None if floor > horizon => return Ok(None),
                 None => floor.saturating_add(stride - 1).min(horizon),

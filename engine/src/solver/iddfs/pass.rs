@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 /// How many nodes the remembering walk gets to show its worth.
 const TRIAL: u64 = 1 << 12;
 /// The fast walk takes this many steps for each step of the remembering one.
-const PACE: u64 = 256;
+const PACE: u64 = 1024;
 const SLICE: u64 = 1 << 14;
 /// The fast walk is cut into about this many subtrees, whatever the number of threads.
 const SUBTREES: usize = 512;

@@ -8,14 +8,22 @@ use crate::{Puzzle, Reason};
 #[derive(Clone, Copy)]
 struct Visit {
     depth: u32,
-    strength: u32,
     pass: u32,
+}
+
+impl Visit {
+    /// Whether this visit was shallower than a `later` one, or as deep in the same pass.
+    fn spares(self, later: Self) -> bool {
+        (self.depth, later.pass) <= (later.depth, self.pass)
+    }
 }
 
 pub(super) struct Recall<'r, S: Puzzle> {
     rules: &'r S::Rules,
     account: Account,
     visits: Memo<S, Visit>,
+    /// For each key of [`Puzzle::dominance`], a recent shallow visit and its strength.
+    champions: Memo<S, (Visit, u32)>,
     /// Once memory is short the table takes no new states, and keeps the shallow ones that it has.
     full: bool,
     /// The states on the current path that the table had no place for, with their depths.
@@ -29,7 +37,17 @@ impl<'r, S: Puzzle> Recall<'r, S> {
     pub(super) fn new(rules: &'r S::Rules, account: &Account) -> Self {
         let (visits, unlisted) = (Memo::new(account), Store::new(account));
         let account = account.clone();
-        Self { rules, account, visits, full: false, unlisted, pass: 0, met: 0, repeats: 0 }
+        Self {
+            rules,
+            champions: Memo::new(&account),
+            account,
+            visits,
+            full: false,
+            unlisted,
+            pass: 0,
+            met: 0,
+            repeats: 0,
+        }
     }
 
     pub(super) fn start_pass(&mut self) {
@@ -42,10 +60,18 @@ impl<'r, S: Puzzle> Recall<'r, S> {
         self.repeats * 8 >= self.met
     }
 
+    /// Whether a stronger state spares this visit.
     #[inline]
-    fn key(&self, state: &S) -> (S, u32) {
-        let state = state.clone().canonical(self.rules);
-        state.dominance(self.rules).unwrap_or((state, 0))
+    fn is_dominated(&mut self, state: &S, visit: Visit) -> bool {
+        let Some((key, strength)) = state.dominance(self.rules) else { return false };
+        let champion = self.champions.get(&key);
+        if champion.is_some_and(|(old, stronger)| stronger >= strength && old.spares(visit)) {
+            return true;
+        }
+        if champion.map_or(!self.full, |(old, _)| visit.depth <= old.depth) {
+            self.full |= self.champions.set(&key, (visit, strength)).is_err();
+        }
+        false
     }
 
     /// Records a visit, unless the table is full.
@@ -64,18 +90,16 @@ impl<S: Puzzle> Memory<S> for Recall<'_, S> {
         while self.unlisted.last().is_some_and(|&(above, _)| above >= depth) {
             self.unlisted.pop();
         }
-        let (key, strength) = self.key(state);
-        let visit = Visit { depth, strength, pass: self.pass };
-        let listed = match self.visits.get(&key) {
-            Some(old)
-                if old.strength >= strength && (old.depth, self.pass) <= (depth, old.pass) =>
-            {
-                self.repeats += 1;
-                return Ok(false);
-            }
-            Some(old) if depth <= old.depth => self.visits.set(&key, visit).is_ok(),
-            Some(_) => false,
-            None => self.list(&key, visit),
+        let (key, visit) = (state.clone().canonical(self.rules), Visit { depth, pass: self.pass });
+        let old = self.visits.get(&key);
+        if old.is_some_and(|old| old.spares(visit)) || self.is_dominated(&key, visit) {
+            self.repeats += 1;
+            return Ok(false);
+        }
+        let listed = if old.is_some() {
+            self.visits.set(&key, visit).is_ok()
+        } else {
+            self.list(&key, visit)
         };
         if !listed {
             // The table cannot tell whether this closes a cycle, so the path must.
@@ -88,7 +112,6 @@ impl<S: Puzzle> Memory<S> for Recall<'_, S> {
     }
 
     fn covers(&self, state: &S, depth: u32) -> bool {
-        let (key, strength) = self.key(state);
-        self.visits.get(&key).is_some_and(|old| old.strength >= strength && old.depth < depth)
+        self.visits.get(&state.clone().canonical(self.rules)).is_some_and(|old| old.depth < depth)
     }
 }

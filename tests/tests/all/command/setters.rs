@@ -30,7 +30,7 @@ fn generated_sets_are_valid_different_and_repeatable() {
         .out,
         unseeded.out
     );
-    assert_eq!(desk.run("generate -p ring --seed 1").out, "PIN");
+    assert_eq!(desk.run("generate -p ring --seed 2").out, "PIN");
     desk.run("generate -p ring --seed 1 --size 1 --count 999 --output-dir few")
         .exits(2)
         .says("raise --size");

@@ -132,7 +132,7 @@ fn grundy_matches_plain_mex_and_lists_every_winning_move_of_a_sum() {
 fn grundy_values_have_no_small_ceiling() {
     let random = &mut Random::new(1);
     let edges = (0..600)
-        .map(|from| (from + 1..600).filter(|_| random.chance(97)).map(|to| (to, 1)).collect())
+        .map(|from| (from + 1..600).filter(|_| random.index(1000) > 0).map(|to| (to, 1)).collect())
         .collect();
     let table = Table { edges, ..Table::default() };
     let values = grundy_values(&table);

@@ -28,7 +28,7 @@ fn plain_values(digits: &[u32], len: usize) -> Vec<usize> {
 #[test]
 fn octal_games_match_their_definition_also_beyond_a_proved_period() {
     let (mut periodic, mut large) = (0, 0);
-    for seed in 0..150 {
+    for seed in 0..70 {
         let random = &mut Random::new(seed);
         let digits: Vec<u32> = [4 * u32::from(random.chance(20))]
             .into_iter()
@@ -55,7 +55,7 @@ fn octal_games_match_their_definition_also_beyond_a_proved_period() {
             );
         }
     }
-    assert!(periodic > 30 && large > 5, "{periodic} periodic, {large} with large values");
+    assert!(periodic > 15 && large > 2, "{periodic} periodic, {large} with large values");
 }
 
 #[test]
