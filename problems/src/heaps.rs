@@ -44,14 +44,14 @@ impl Heaps {
             .flat_map(|(index, &heap)| rule.cuts(heap).map(move |cut| Play(index, cut)))
     }
 
-    fn answer(&self, values: &Sequence, with_moves: bool) -> Answer<Play> {
+    fn answer(&self, values: &Sequence, most_moves: usize) -> Answer<Play> {
         let value = |heap: u64| values.value(heap).expect("the sequence covers the largest heap");
         let sum = self.0.iter().fold(0, |sum, &heap| sum ^ value(heap));
         let wins = |(index, &heap): (usize, &u64)| {
-            values.cuts_to(heap, sum ^ value(heap)).into_iter().map(move |cut| Play(index, cut))
+            values.cuts_to(heap, sum ^ value(heap)).map(move |cut| Play(index, cut))
         };
         Answer::new(Value::Grundy(sum)).with_winning_moves(
-            self.0.iter().enumerate().filter(|_| with_moves && sum != 0).flat_map(wins),
+            self.0.iter().enumerate().filter(|_| sum != 0).flat_map(wins).take(most_moves),
         )
     }
 }
@@ -132,9 +132,9 @@ impl Problem for Heaps {
 
     fn solvers() -> Solvers<Self> {
         let by_sequence =
-            |rule: &HeapRule, heaps: &Self, limits: &gamesearch::Limits, with_moves: bool| {
+            |rule: &HeapRule, heaps: &Self, limits: &gamesearch::Limits, most_moves: usize| {
                 let largest = heaps.0.iter().copied().max().unwrap_or(0);
-                sequence(rule, largest, limits).map(|values| heaps.answer(&values, with_moves))
+                sequence(rule, largest, limits).map(|values| heaps.answer(&values, most_moves))
             };
         Solvers::impartial().custom("sequence", by_sequence).grundy()
     }

@@ -13,6 +13,17 @@ pub enum Detail {
     EveryMove,
 }
 
+impl Detail {
+    /// How many winning moves are wanted at most.
+    pub(crate) fn winning_moves(self) -> usize {
+        match self {
+            Self::Value => 0,
+            Self::Moves => 1,
+            Self::EveryMove => usize::MAX,
+        }
+    }
+}
+
 /// How to run a solver.
 pub struct Request<'a> {
     /// The solver's name; `None` for the default.

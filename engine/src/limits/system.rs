@@ -54,7 +54,7 @@ fn field(text: &str, key: &str) -> Option<u64> {
 }
 
 /// Hands freed memory back, so that an ended search does not count against the next.
-pub(super) fn release_free_memory() {
+pub(crate) fn release_free_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: `malloc_trim` has no preconditions, and touches only memory that is already free.
     unsafe {

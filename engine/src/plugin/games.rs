@@ -229,12 +229,10 @@ fn with_wins<S: GameState>(
     detail: Detail,
     is_lost: impl FnMut(&S) -> Result<bool, Stop>,
 ) -> Result<Answer<S::Move>, Stop> {
-    let most = match detail {
-        _ if answer.value().result().is_lt() => return Ok(answer),
-        Detail::Value => return Ok(answer),
-        Detail::Moves => 1,
-        Detail::EveryMove => usize::MAX,
-    };
+    let most = detail.winning_moves();
+    if most == 0 || answer.value().result().is_lt() {
+        return Ok(answer);
+    }
     Ok(answer.with_winning_moves(winning_moves(rules, start, most, is_lost)?))
 }
 

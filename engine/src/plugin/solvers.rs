@@ -1,6 +1,6 @@
 use super::{Answer, MoveOf, Plugin, Problem, RulesOf};
+use crate::host::Request;
 use crate::host::survey::Survey;
-use crate::host::{Detail, Request};
 use crate::testing::exam::{Exam, Verdict};
 use crate::{Census, GameState, Limits, Ranked, Report, explore, explore_ranked};
 
@@ -100,18 +100,18 @@ impl<P: Problem> Solvers<P> {
     }
 
     /// A solver of your own, such as one built on [`heaps`](crate::heaps). It gets the rules,
-    /// the first start, the limits, and whether moves are wanted. Under `--plain` the next solver
+    /// the first start, the limits, and how many winning moves are wanted at most. Under `--plain` the next solver
     /// in the list runs in its place.
     pub fn custom(
         self,
         name: &'static str,
-        run: impl Fn(&RulesOf<P>, &P::State, &Limits, bool) -> Report<Answer<MoveOf<P>>>
+        run: impl Fn(&RulesOf<P>, &P::State, &Limits, usize) -> Report<Answer<MoveOf<P>>>
         + Send
         + Sync
         + 'static,
     ) -> Self {
         let mut solvers = self.with(name, move |rules, starts, request| {
-            run(rules, &starts[0], &request.limits, request.detail != Detail::Value)
+            run(rules, &starts[0], &request.limits, request.detail.winning_moves())
         });
         solvers.list.last_mut().into_iter().for_each(|solver| solver.lists_moves = false);
         solvers

@@ -50,6 +50,18 @@ pub fn explore<S: GameState>(
 /// [`explore`] in two bits a rank, and about a byte for each state of the widest layer.
 ///
 /// Where the bits do not fit in memory, it hashes states instead.
+///
+/// ```
+/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs"));
+/// # impl gamesearch::Ranked for Dial {
+/// #     fn rank_count(_: &()) -> u64 { 100 }
+/// #     fn rank(&self, _: &()) -> u64 { self.0 as u64 }
+/// #     fn unrank(_: &(), rank: u64) -> Self { Dial(rank as i32) }
+/// # }
+/// let near = gamesearch::explore_ranked(&(), &[Dial(0)], Some(2), &Limits::new());
+/// assert_eq!(near.into_outcome()?.layers(), [1, 4, 8]);
+/// # Ok::<(), gamesearch::Stop>(())
+/// ```
 pub fn explore_ranked<S: Ranked>(
     rules: &S::Rules,
     starts: &[S],

@@ -1,5 +1,6 @@
 use super::hash_of;
 use crate::Reason;
+use crate::limits::system::prefetch;
 use crate::limits::{Account, Lease};
 use hashbrown::HashTable;
 use std::hash::Hash;
@@ -12,13 +13,15 @@ const PART_CAPACITY: usize = 1 << 16;
 pub(crate) struct Memo<S, V> {
     /// Parts are split in turn, as in linear hashing: see [`Self::part_of`].
     parts: Vec<HashTable<(S, V)>>,
+    /// For each part, where its control bytes seem to be: see [`Self::prefetch`].
+    origins: Vec<usize>,
     bytes: usize,
     lease: Lease,
 }
 
 impl<S: Eq + Hash + Clone, V: Copy> Memo<S, V> {
     pub(crate) fn new(account: &Account) -> Self {
-        Self { parts: vec![HashTable::new()], bytes: 0, lease: account.lease() }
+        Self { parts: vec![HashTable::new()], origins: vec![0], bytes: 0, lease: account.lease() }
     }
 
     #[inline(always)]
@@ -26,6 +29,20 @@ impl<S: Eq + Hash + Clone, V: Copy> Memo<S, V> {
         let hash = hash_of(state);
         let entry = self.parts[self.part_of(hash)].find(hash, |(key, _)| key == state);
         entry.map(|&(_, value)| value)
+    }
+
+    /// Starts fetching what a lookup of `state` will read. This guesses at hashbrown's layout, with
+    /// the entries running down from the control bytes; a wrong guess would cost only time.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, state: &S) {
+        let hash = hash_of(state);
+        let part = self.part_of(hash);
+        let (origin, bucket) =
+            (self.origins[part], hash as usize & (self.parts[part].num_buckets() - 1));
+        prefetch(std::ptr::without_provenance::<u8>(origin + bucket));
+        prefetch(std::ptr::without_provenance::<u8>(
+            origin.wrapping_sub((bucket + 1) * size_of::<(S, V)>()),
+        ));
     }
 
     #[inline]
@@ -76,6 +93,14 @@ impl<S: Eq + Hash + Clone, V: Copy> Memo<S, V> {
         } else {
             self.parts[part].try_reserve(len.max(28), rehash).map_err(|_| Reason::Memory)?;
         }
+        let origin = |part: &HashTable<(S, V)>| {
+            let bucket = part.iter_buckets().next()?;
+            Some(
+                std::ptr::from_ref(part.get_bucket(bucket)?).addr()
+                    + (bucket + 1) * size_of::<(S, V)>(),
+            )
+        };
+        self.origins = self.parts.iter().map(|part| origin(part).unwrap_or(0)).collect();
         self.bytes = self.parts.iter().map(HashTable::allocation_size).sum();
         self.lease.resize(self.bytes as u64)
     }

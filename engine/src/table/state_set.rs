@@ -12,14 +12,15 @@
 //! search spends most of its time waiting for slots.
 
 use super::{Store, hash_of};
-use crate::limits::system::prefetch;
+use crate::limits::system::{prefetch, release_free_memory};
 use crate::limits::{Account, Meter};
 use crate::{GameState, Puzzle, Reason};
+use std::hint::select_unpredictable;
 
 /// How many steps ahead of its use memory is fetched.
 const LEAD: usize = 16;
 /// How many states are added between two looks at the load and the limits.
-const BLOCK: usize = 1024;
+const BLOCK: usize = 512;
 
 /// When a stored state makes a new one needless.
 pub(crate) trait Identity<S>: Copy + Sync {
@@ -103,45 +104,85 @@ impl<S: GameState> StateSet<S> {
         meter: &Meter<'_>,
         mut placed: impl FnMut(usize),
     ) -> Result<(), Reason> {
+        // A set that fits the processor's cache has nothing to wait for.
+        if states.len() < 2 * LEAD || (self.slots.len() < 1 << 14 && states.len() < BLOCK) {
+            self.make_room(states.len(), identity, meter)?;
+            let mut insert = |state: &S| self.insert(state, Self::hash(state, identity), identity);
+            return states.iter().try_for_each(|state| insert(state).map(&mut placed));
+        }
+        let (mut hashes, mut places, mut unsure) = ([0; BLOCK], [0; BLOCK], [0; BLOCK]);
         for block in states.chunks(BLOCK) {
             if block.len() == BLOCK {
                 meter.check()?;
             }
             self.make_room(block.len(), identity, meter)?;
-            // A pipeline: a state's slot is fetched, later the state in that slot, and then it is
-            // looked up, so that waiting for memory overlaps the work on others.
-            let (mask, mut hashes) = (self.slots.len() - 1, [0; 4 * LEAD]);
-            let lead = LEAD.min(block.len());
-            for step in 0..block.len() + 2 * lead {
-                if let Some(state) = block.get(step) {
-                    let hash = Self::hash(state, identity);
-                    prefetch(self.slots.as_ptr().wrapping_add(hash as usize & mask));
-                    hashes[step % hashes.len()] = hash;
-                }
-                self.prefetch_state(hashes[step.wrapping_sub(lead) % hashes.len()]);
-                let Some(index) = step.checked_sub(2 * lead) else { continue };
-                let (state, hash) = (&block[index], hashes[index % hashes.len()]);
-                match self.probe(state, hash, identity) {
-                    Probe::Found(position) => placed(position),
-                    Probe::Vacant(slot) => {
-                        placed(self.states.len());
-                        self.states.push(state.clone())?;
-                        self.slots[slot] = tag(hash, mask) | self.states.len() as u32;
-                    }
-                }
+            let count = self.sift(block, identity, &mut hashes, &mut places, &mut unsure);
+            for index in unsure[..count].iter().copied().map(usize::from) {
+                places[index] = self.insert(&block[index], hashes[index], identity)? as u32;
             }
+            places[..block.len()].iter().for_each(|&place| placed(place as usize));
         }
         Ok(())
     }
 
-    /// Most states that are here are in their first slot, or the next.
+    /// Hashes a block, finds the `places` of most of its old states, and lists the others.
+    ///
+    /// This is a pipeline with no branch to mispredict: a state's slots are fetched, later the
+    /// state that they suggest, and later still the two are compared.
     #[inline(always)]
-    fn prefetch_state(&self, hash: u64) {
-        let mask = self.slots.len() - 1;
-        let untagged = |at: usize| (self.slots[at & mask] ^ tag(hash, mask)) as usize;
-        let likely = untagged(hash as usize).min(untagged((hash as usize).wrapping_add(1)));
-        let position = std::hint::select_unpredictable(likely <= mask, likely, 1);
-        prefetch(self.states.as_ptr().wrapping_add(position).wrapping_sub(1));
+    fn sift(
+        &self,
+        block: &[S],
+        identity: impl Identity<S>,
+        hashes: &mut [u64; BLOCK],
+        places: &mut [u32; BLOCK],
+        unsure: &mut [u16; BLOCK],
+    ) -> usize {
+        let (slots, states, mut count) = (&*self.slots, &*self.states, 0);
+        let mask = slots.len() - 1;
+        for step in 0..block.len() + 2 * LEAD {
+            if let Some(state) = block.get(step) {
+                let hash = Self::hash(state, identity);
+                prefetch(slots.as_ptr().wrapping_add(hash as usize & mask));
+                hashes[step % BLOCK] = hash;
+            }
+            let index = step.wrapping_sub(LEAD);
+            if index < block.len() {
+                let hash = hashes[index % BLOCK];
+                let first = (hash as usize & mask).min(mask - 2);
+                let untagged = slots[first..first + 3]
+                    .iter()
+                    .map(|slot| (slot ^ tag(hash, mask)).wrapping_sub(1));
+                let likely = untagged.fold(u32::MAX, u32::min);
+                places[index % BLOCK] =
+                    select_unpredictable((likely as usize) < states.len(), likely, 0);
+                prefetch(states.as_ptr().wrapping_add(places[index % BLOCK] as usize));
+            }
+            if let Some(index) = step.checked_sub(2 * LEAD) {
+                let stored = states.get(places[index % BLOCK] as usize);
+                unsure[count % BLOCK] = index as u16;
+                count += usize::from(stored != Some(&block[index]));
+            }
+        }
+        count
+    }
+
+    /// The position of `state`, or of one that makes it needless. There must be room for it.
+    #[inline(always)]
+    fn insert(
+        &mut self,
+        state: &S,
+        hash: u64,
+        identity: impl Identity<S>,
+    ) -> Result<usize, Reason> {
+        match self.probe(state, hash, identity) {
+            Probe::Found(position) => Ok(position),
+            Probe::Vacant(slot) => {
+                self.states.push(state.clone())?;
+                self.slots[slot] = tag(hash, self.slots.len() - 1) | self.states.len() as u32;
+                Ok(self.states.len() - 1)
+            }
+        }
     }
 
     #[inline(always)]
@@ -197,6 +238,10 @@ impl<S: GameState> StateSet<S> {
         let size = (needed * 8 / 5 + 8).next_power_of_two().max(512);
         let mask = u32::try_from(size - 1).map_err(|_| Reason::Memory)? as usize;
         self.slots = Store::new(meter.account());
+        if size >= 1 << 19 {
+            // Shards outgrow their indexes together, so none can use what another has freed.
+            release_free_memory();
+        }
         self.slots = Store::filled(size, || 0, meter)?;
         let mut hashes = [0; 4 * LEAD];
         for (number, block) in self.states.chunks(hashes.len()).enumerate() {

@@ -92,6 +92,7 @@ impl<T> Store<T> {
         self.items.clear();
     }
 
+    #[cfg(feature = "cluster")]
     pub(crate) fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
         self.items.retain(keep);
     }

@@ -236,9 +236,9 @@ fn game_measures_match_brute_force() {
 
 #[test]
 fn a_count_of_solutions_does_not_overflow() {
-    // The pack needs 130 strikes and is brought back out of reach after each one, in one of two
-    // ways that differ in nothing but the move.
-    let survey = case("heroes", "PINHERO").survey(&Limits::new(), None).into_outcome().unwrap();
+    // 150 strikes and 90 heals, in almost any order.
+    let survey =
+        case("heroes", "1 60 400 150 1 1 2 1").survey(&Limits::new(), None).into_outcome().unwrap();
     assert!(matches!(survey.measures, Measures::Puzzle { solutions, .. } if solutions.len() > 39));
 }
 
@@ -312,5 +312,8 @@ fn node_counts_are_pinned() {
             .stats()
             .nodes()
     });
-    assert_eq!(nodes, [0; 14]);
+    assert_eq!(
+        nodes,
+        [1105, 30, 7, 8, 78, 310, 309, 18880, 6728, 181439, 10062, 828, 192387, 1071]
+    );
 }

@@ -2,7 +2,7 @@
 //! that meets a limit goes on to the next exchange, and tells the others there.
 
 use super::exchange::Exchange;
-use crate::limits::Meter;
+use crate::limits::{Meter, system};
 use crate::solver::layers::HashedLayers;
 use crate::table::{Identity, StateSet, Store};
 use crate::{Encode, Reason, Stop};
@@ -11,6 +11,9 @@ use std::ops::Range;
 /// The reasons that a process can pass on; its parcels start with the position here, plus 1.
 const REASONS: [Reason; 5] =
     [Reason::Time, Reason::Nodes, Reason::Memory, Reason::Cancelled, Reason::UnsoundHook];
+
+/// Smaller than a local round, as its children are copied several times on their way.
+const ROUND_BYTES: usize = 1 << 20;
 
 /// A number and some encoded states, from one process to another.
 #[derive(Clone, Default)]
@@ -73,7 +76,10 @@ impl<'a, S: Encode, I: Identity<S>> Sweep<'a, S, I> {
         let mut sweep =
             Self { exchange, identity, layers, rounds: Store::new(meter.account()), width: 0 };
         // Small rounds would each cost a trip over the network.
-        sweep.attempt(HashedLayers::split_into_shards);
+        sweep.attempt(|layers| {
+            layers.round_bytes = ROUND_BYTES;
+            layers.split_into_shards()
+        });
         sweep.measure()?;
         Ok(sweep)
     }
@@ -165,6 +171,8 @@ impl<'a, S: Encode, I: Identity<S>> Sweep<'a, S, I> {
             layers.next_layer();
             Ok(())
         });
+        // Parcels come and go between the growing tables, and would leave the heap full of holes.
+        system::release_free_memory();
         self.measure().map(|()| None)
     }
 

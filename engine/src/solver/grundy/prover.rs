@@ -22,6 +22,8 @@ struct Sum {
     first_part: u32,
     parts: u32,
     difficulty: u32,
+    /// Whether a part has never been searched. One that has is partly solved already.
+    is_new: bool,
 }
 
 struct Frame<S> {
@@ -46,7 +48,7 @@ pub(crate) struct Prover<'a, S: Impartial> {
     parts: Store<S>,
     moves: Moves<S::Move>,
     components: List<S>,
-    fetched: Vec<Option<u32>>,
+    fetched: Vec<Option<Result<u32, Values>>>,
     values: Vec<u32>,
     watch: CycleWatch,
 }
@@ -104,15 +106,17 @@ impl<'a, S: Impartial> Prover<'a, S> {
         self.components.clear();
         state.components(self.rules, &mut self.components);
         for part in self.components.iter() {
-            self.parts.push(part.clone().canonical(self.rules))?;
+            let part = part.clone().canonical(self.rules);
+            self.memo.prefetch(&part);
+            self.parts.push(part)?;
         }
-        Ok(Sum { known: 0, first_part, parts: self.components.len() as u32, difficulty: 0 })
+        Ok(Sum { first_part, parts: self.components.len() as u32, ..Sum::default() })
     }
 
-    /// Fetches the values of the parts from `first` on. In a loop this tight, the misses overlap.
+    /// Fetches the values of the parts from `first` on.
     #[inline(always)]
     fn look_up(&mut self, first: usize) {
-        let value = |part: &S| self.memo.get(part)?.value().ok();
+        let value = |part: &S| self.memo.get(part).map(Knowledge::value);
         self.fetched.clear();
         self.fetched.extend(self.parts[first..].iter().map(value));
     }
@@ -123,7 +127,7 @@ impl<'a, S: Impartial> Prover<'a, S> {
         let (rules, start) = (self.rules, sum.first_part as usize);
         let (parts, mut kept) = (&mut self.parts[start..][..sum.parts as usize], 0);
         for (index, value) in (0..parts.len()).zip(&self.fetched[start - first..]) {
-            if let Some(value) = value {
+            if let Some(Ok(value)) = value {
                 sum.known ^= value;
             } else if let Some(twin) = parts[..kept].iter().position(|other| *other == parts[index])
             {
@@ -131,6 +135,7 @@ impl<'a, S: Impartial> Prover<'a, S> {
                 kept -= 1;
                 parts.swap(twin, kept);
             } else {
+                sum.is_new |= value.is_none();
                 parts.swap(kept, index);
                 kept += 1;
             }
@@ -180,6 +185,7 @@ impl<'a, S: Impartial> Prover<'a, S> {
             for part in &self.parts[child.first_part as usize..][..child.parts as usize] {
                 child.difficulty = child.difficulty.saturating_add(part.difficulty(rules));
             }
+            child.difficulty -= if child.is_new { 0 } else { child.difficulty / 16 };
         }
         children.sort_unstable_by_key(|child| {
             u64::from(child.difficulty) << 32 | u64::from(child.first_part)

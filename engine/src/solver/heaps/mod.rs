@@ -23,6 +23,8 @@ use crate::{Known, Limits, Report};
 use period::Period;
 use values::Builder;
 
+const LISTED_IN_FULL: u64 = 2_000_000;
+
 /// The Grundy values of single heaps under one rule.
 #[derive(Debug)]
 pub struct Sequence {
@@ -67,15 +69,17 @@ impl Sequence {
         self.period.map(|period| period.start)
     }
 
-    /// Ways to turn `heap` into heaps whose values XOR to `target`. Where there is a period,
-    /// splits that repeat an earlier one, shifted by the period, are left out.
-    pub fn cuts_to(&self, heap: u64, target: u64) -> Vec<Cut> {
-        if self.rule.is_nim() {
-            let cut = (target < heap).then(|| Cut::new(heap - target, target, 0));
-            return cut.into_iter().collect();
-        }
-        let widest = self.period.map_or(heap, |period| period.start + period.length);
+    /// The moves that turn `heap` into heaps whose values XOR to `target`. Of a heap over two
+    /// million, splits that repeat an earlier one, shifted by the period, are left out.
+    pub fn cuts_to(&self, heap: u64, target: u64) -> impl Iterator<Item = Cut> {
+        let in_nim =
+            (self.rule.is_nim() && target < heap).then(|| Cut::new(heap - target, target, 0));
+        let period = self.period.filter(|_| heap > LISTED_IN_FULL);
+        let widest = period.map_or(heap, |period| period.start + period.length);
         let value = |cut: &Cut| Some(self.value(cut.left().0)? ^ self.value(cut.left().1)?);
-        self.rule.cuts_up_to(heap, widest).filter(|cut| value(cut) == Some(target)).collect()
+        self.rule
+            .cuts_up_to(heap, widest)
+            .filter(move |cut| value(cut) == Some(target))
+            .chain(in_nim)
     }
 }

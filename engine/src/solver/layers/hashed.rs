@@ -55,6 +55,7 @@ pub(in crate::solver) struct HashedLayers<'a, S: GameState, I> {
     /// Each task's list of moves, kept since a small round may be a single node.
     moves: Vec<Mutex<Moves<S::Move>>>,
     branching: usize,
+    pub(in crate::solver) round_bytes: usize,
 }
 
 impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
@@ -77,6 +78,7 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
             buckets: vec![vec![Store::new(meter.account())]],
             moves: vec![Mutex::default()],
             branching: 8,
+            round_bytes: ROUND_BYTES,
         };
         starts.into_iter().try_for_each(|start| layers.add_child(start.canonical(rules)))?;
         layers.absorb(|_| false)?;
@@ -151,7 +153,8 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
     /// Takes the spans of a round off the waiting list, and counts their states.
     fn start_round(&mut self) -> usize {
         let child_bytes = self.branching * size_of::<S>().max(8);
-        let wanted = if self.shards.len() == 1 { 1 } else { (ROUND_BYTES / child_bytes).max(1) };
+        let wanted =
+            if self.shards.len() == 1 { 1 } else { (self.round_bytes / child_bytes).max(1) };
         let (first, mut parents) = (self.waiting.start, 0);
         while parents < wanted
             && let Some(span) = self.waiting.next()

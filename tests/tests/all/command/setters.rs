@@ -30,7 +30,7 @@ fn generated_sets_are_valid_different_and_repeatable() {
         .out,
         unseeded.out
     );
-    assert_eq!(desk.run("generate -p ring --seed 2").out, "PIN");
+    assert_eq!(desk.run("generate -p ring --seed 2").out, "12\n0 5 6 19 15 0 15 13 19 5 15 11\n");
     desk.run("generate -p ring --seed 1 --size 1 --count 999 --output-dir few")
         .exits(2)
         .says("raise --size");

@@ -99,6 +99,10 @@ fn a_stopped_case_is_unknown_and_says_what_is_known() {
 fn games_show_every_move_on_request() {
     let desk = Desk::with(&[]);
     assert_eq!(desk.pipe("nim 7 5 4", "-p heaps --all-moves").exits(0).out.lines().count(), 4);
+    let [by_period, searched] = ["sequence", "grundy"].map(|solver| {
+        desk.pipe("0.77 400 3", &format!("-p heaps --all-moves -s {solver}")).exits(0).out
+    });
+    assert_eq!(by_period, searched);
     desk.pipe("nim 1 1", "-p heaps --misere").exits(0).prints("WIN\n");
     desk.pipe("2252576253462244111563365343671351441", "-p connect-four --all-moves")
         .exits(0)

@@ -50,7 +50,7 @@ fn octal_games_match_their_definition_also_beyond_a_proved_period() {
             assert!(
                 rule.allows(30, cut)
                     && !rule.allows(31, cut)
-                    && !fast.cuts_to(30, target).is_empty(),
+                    && fast.cuts_to(30, target).any(|found| found == cut),
                 "{code}"
             );
         }
