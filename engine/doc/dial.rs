@@ -2,7 +2,7 @@ use gamesearch::{GameState, Limits, Moves, Puzzle};
 
 /// A dial with 100 marks, to be turned to 0 by ones and tens.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Dial(i32);
+pub struct Dial(pub i32);
 
 impl GameState for Dial {
     type Rules = ();

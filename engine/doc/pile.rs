@@ -2,7 +2,7 @@ use gamesearch::{GameState, Impartial, Limits, Moves};
 
 /// Players take one to three stones in turn. Whoever cannot move loses.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Pile(u32);
+pub struct Pile(pub u32);
 
 impl GameState for Pile {
     type Rules = ();

@@ -6,7 +6,8 @@ use super::{GameState, Impartial, Moves, TwoPlayer};
 /// Of the game's hooks only `canonical` is kept: the others assume normal play.
 ///
 /// ```
-/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/pile.rs"));
+/// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/pile.rs")); }
+/// # use {game::*, gamesearch::Limits};
 /// use gamesearch::{Misere, minimax};
 ///
 /// // Taking the last stone now loses.

@@ -24,7 +24,8 @@ type Progress = dyn Fn(Stats, Known) + Send + Sync;
 /// for as long as it takes.
 ///
 /// ```
-/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs"));
+/// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
+/// # use {game::*, gamesearch::Limits};
 /// use gamesearch::{Reason, bfs};
 ///
 /// let limits = Limits::new().time(std::time::Duration::from_secs(5)).nodes(10);

@@ -3,7 +3,8 @@
 //! Implement [`Problem`], and hand [`Plugin::new`] of it to `gamesearch_cli::run`.
 //!
 //! ```
-//! # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs"));
+//! # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
+//! # use {game::*, gamesearch::Limits};
 //! use gamesearch::input::{InputError, Reader};
 //! use gamesearch::plugin::{Case, Plugin, Problem, Solvers};
 //!

@@ -15,7 +15,8 @@ type Found<S> = Result<Option<Plan<<S as GameState>::Move>>, Stop>;
 /// `lower_bound` where there is a horizon. A large search runs on several threads.
 ///
 /// ```
-/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs"));
+/// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
+/// # use {game::*, gamesearch::Limits};
 /// let report = gamesearch::bfs(&(), &[Dial(28)], &Limits::new());
 /// let plan = report.into_outcome()?.expect("the dial can reach 0");
 /// assert_eq!(plan.moves(), [1, 1, -10, -10, -10]);
@@ -34,7 +35,8 @@ pub fn bfs<S: Puzzle>(
 /// Where the bits do not fit in memory, it hashes states instead.
 ///
 /// ```
-/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs"));
+/// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
+/// # use {game::*, gamesearch::Limits};
 /// impl gamesearch::Ranked for Dial {
 ///     fn rank_count(_: &()) -> u64 { 100 }
 ///     fn rank(&self, _: &()) -> u64 { self.0 as u64 }
@@ -78,7 +80,8 @@ pub fn bfs_ranked<S: Puzzle + Ranked>(
 /// Of the hooks it uses only `canonical`.
 ///
 /// ```
-/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs"));
+/// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
+/// # use {game::*, gamesearch::Limits};
 /// impl gamesearch::Reversible for Dial {
 ///     fn goals(_: &()) -> Vec<Self> { vec![Dial(0)] }
 /// }

@@ -13,7 +13,8 @@ use std::time::Duration;
 /// If every move of the real puzzle is at most one move of the simple one, they are lower bounds.
 ///
 /// ```
-/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs"));
+/// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
+/// # use {game::*, gamesearch::Limits};
 /// # impl gamesearch::Ranked for Dial {
 /// #     fn rank_count(_: &()) -> u64 { 100 }
 /// #     fn rank(&self, _: &()) -> u64 { self.0 as u64 }

@@ -5,7 +5,7 @@
 //! individual is a legal line. A population that has stopped improving is replaced by a new one.
 
 use super::line::{legal, replay};
-use crate::limits::{Meter, Ticker};
+use crate::limits::{Lease, Meter, Ticker};
 use crate::{Fitness, Limits, Moves, Plan, Random, Reason, Report};
 
 const POPULATION: usize = 64;
@@ -19,7 +19,8 @@ const POPULATIONS: u32 = 24;
 /// [`Reason::GaveUp`]: it never says that there is none. The same `seed` gives the same result.
 ///
 /// ```
-/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs"));
+/// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
+/// # use {game::*, gamesearch::Limits};
 /// impl gamesearch::Fitness for Dial {
 ///     fn fitness(&self, _: &()) -> i64 { -i64::from(self.0.min(100 - self.0)) }
 /// }
@@ -36,7 +37,14 @@ pub fn evolve<S: Fitness>(
 ) -> Report<Plan<S::Move>> {
     Meter::run(limits, |meter| {
         let (random, ticker) = (Random::new(seed), meter.ticker());
-        let mut breeder = Breeder { rules, random, ticker, moves: Moves::new() };
+        let mut breeder = Breeder {
+            rules,
+            random,
+            ticker,
+            moves: Moves::new(),
+            lease: meter.account().lease(),
+            paid_length: 0,
+        };
         for _ in 0..POPULATIONS {
             for (index, start) in starts.iter().enumerate() {
                 if let Some(line) = breeder.breed(start)? {
@@ -59,6 +67,9 @@ struct Breeder<'a, S: Fitness> {
     random: Random,
     ticker: Ticker<'a>,
     moves: Moves<S::Move>,
+    /// Pays for two generations whose lines have `paid_length` moves.
+    lease: Lease,
+    paid_length: usize,
 }
 
 impl<S: Fitness> Breeder<'_, S> {
@@ -130,6 +141,11 @@ impl<S: Fitness> Breeder<'_, S> {
         individual.fitness = i64::MIN;
         while played < longest && !state.is_goal(rules) {
             self.ticker.tick()?;
+            if played == self.paid_length {
+                self.paid_length = 2 * played.max(32);
+                self.lease
+                    .resize((2 * POPULATION * self.paid_length * size_of::<S::Move>()) as u64)?;
+            }
             let moves = legal(&state, rules, &mut self.moves);
             if moves.is_empty() {
                 break;

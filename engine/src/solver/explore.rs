@@ -33,7 +33,8 @@ impl Census {
 /// It counts the literal game: no hook merges or prunes, and play goes on through goals.
 ///
 /// ```
-/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs"));
+/// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
+/// # use {game::*, gamesearch::Limits};
 /// let census = gamesearch::explore(&(), &[Dial(0)], None, &Limits::new()).into_outcome()?;
 /// assert_eq!((census.states(), census.depth()), (100, 9));
 /// # Ok::<(), gamesearch::Stop>(())
@@ -52,7 +53,8 @@ pub fn explore<S: GameState>(
 /// Where the bits do not fit in memory, it hashes states instead.
 ///
 /// ```
-/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs"));
+/// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
+/// # use {game::*, gamesearch::Limits};
 /// # impl gamesearch::Ranked for Dial {
 /// #     fn rank_count(_: &()) -> u64 { 100 }
 /// #     fn rank(&self, _: &()) -> u64 { self.0 as u64 }

@@ -54,7 +54,8 @@ pub struct Fates<S> {
 /// It uses no hook.
 ///
 /// ```
-/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/pile.rs"));
+/// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/pile.rs")); }
+/// # use {game::*, gamesearch::Limits};
 /// use gamesearch::{Fate, retrograde};
 ///
 /// let fates = retrograde(&(), &[Pile(9)], &Limits::new()).into_outcome()?;

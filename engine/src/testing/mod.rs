@@ -4,7 +4,8 @@
 //! loop, and holds each hook against that. Of a case that is too large it checks a late position.
 //!
 //! ```
-//! # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs"));
+//! # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
+//! # use {game::*, gamesearch::Limits};
 //! # use gamesearch::input::{InputError, Reader};
 //! # use gamesearch::plugin::{Case, Problem, Solvers};
 //! # impl Problem for Dial {

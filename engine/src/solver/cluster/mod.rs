@@ -6,7 +6,8 @@
 //! The traffic is neither authenticated nor encrypted: use it on trusted networks only.
 //!
 //! ```no_run
-//! # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs"));
+//! # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
+//! # use {game::*, gamesearch::Limits};
 //! impl gamesearch::Encode for Dial {
 //!     const BYTES: usize = 1;
 //!     fn encode(&self, bytes: &mut [u8]) { bytes[0] = self.0 as u8 }

@@ -36,7 +36,8 @@ impl<M: Copy> Nimber<M> {
 /// on a cycle. [`Grundy`] answers several questions from one table.
 ///
 /// ```
-/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/pile.rs"));
+/// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/pile.rs")); }
+/// # use {game::*, gamesearch::Limits};
 /// let nimber = gamesearch::grundy(&(), &Pile(10), &Limits::new()).into_outcome()?;
 /// assert_eq!((nimber.value(), nimber.winning_move()), (2, Some(2)));
 /// # Ok::<(), gamesearch::Stop>(())
@@ -62,7 +63,8 @@ pub fn grundy<S: Impartial>(
 /// Limits on time and nodes apply to each call.
 ///
 /// ```
-/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/pile.rs"));
+/// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/pile.rs")); }
+/// # use {game::*, gamesearch::Limits};
 /// let mut solver = gamesearch::Grundy::new(&(), &Limits::new());
 /// assert_eq!(solver.value(&Pile(12)).into_outcome()?, 0);
 /// assert_eq!(solver.winning_moves(&Pile(7)).into_outcome()?, [3]);

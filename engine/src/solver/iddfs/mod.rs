@@ -24,7 +24,8 @@ use walk::End;
 /// `candidates` and `canonical`. Its table is only a cache: when memory runs out, it goes on.
 ///
 /// ```
-/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs"));
+/// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
+/// # use {game::*, gamesearch::Limits};
 /// let plan = gamesearch::iddfs(&(), &[Dial(50), Dial(89)], &Limits::new()).into_outcome()?.unwrap();
 /// assert_eq!((plan.start(), plan.moves()), (1, &[1, 10][..]));
 /// # Ok::<(), gamesearch::Stop>(())

@@ -39,7 +39,8 @@ impl<M> Verdict<M> {
 /// questions from one table.
 ///
 /// ```
-/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/pile.rs"));
+/// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/pile.rs")); }
+/// # use {game::*, gamesearch::Limits};
 /// let verdict = gamesearch::minimax(&(), &Pile(6), &Limits::new()).into_outcome()?;
 /// assert_eq!((verdict.score(), verdict.line()), (1, &[2, 1, 3][..]));
 /// # Ok::<(), gamesearch::Stop>(())
@@ -57,7 +58,8 @@ pub fn minimax<S: TwoPlayer>(
 /// Limits on time and nodes apply to each call. The table evicts when memory is short.
 ///
 /// ```
-/// # include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/pile.rs"));
+/// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/pile.rs")); }
+/// # use {game::*, gamesearch::Limits};
 /// let mut solver = gamesearch::Minimax::new(&(), &Limits::new());
 /// assert_eq!(solver.score(&Pile(8)).into_outcome()?, -1);
 /// assert_eq!(solver.move_scores(&Pile(6)).into_outcome()?, [(1, -1), (2, 1), (3, -1)]);

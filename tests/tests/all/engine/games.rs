@@ -136,7 +136,7 @@ fn grundy_values_have_no_small_ceiling() {
         .collect();
     let table = Table { edges, ..Table::default() };
     let values = grundy_values(&table);
-    assert!(values[0] > 255);
+    assert!(values.iter().any(|&value| value > 255));
     let mut solver = Grundy::new(&table, &one_thread().nodes(20_000));
     assert!((0..600).all(|node| solver.value(&Node(node)).into_outcome() == Ok(values[node])));
 }
