@@ -11,7 +11,7 @@ use crate::table::{Access, Bounds, Store, hash_of};
 use crate::{Moves, Stop, TwoPlayer};
 
 /// Threads keep out of each other's way down to this depth. Below it, subtrees are too small.
-const SHARED_DEPTH: usize = 24;
+const SHARED_DEPTH: usize = 16;
 
 /// Where subtrees have more nodes than this, every child is looked up before any is searched.
 const WORTH_LOOKING_AHEAD: u64 = 6;
