@@ -1,7 +1,7 @@
-//! Joins the tutorial's blocks of code into the three programs that a reader ends up with, so that
-//! they can run as doctests.
+//! Joins the tutorial's blocks of code into the programs that a reader gets at each step, so that
+//! they can run as doctests, and the last as the example `reach`.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let page = "../docs/tutorial.md";
@@ -15,10 +15,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let before = |block: &str, mark: &str| block.split(mark).next().unwrap_or_default().to_owned();
 
     let with_command = before(rules, "fn main") + command;
-    let with_hook = before(rules, "impl Puzzle")
+    let with_hook = before(rules, "impl Puzzle").replace("Limits, ", "").replace(", bfs}", "}")
         + &before(command, "fn main")
-        + &hook.replace("#[test]\nfn hooks_are_sound", "fn main");
-    let doctests =
-        format!("```\n{rules}```\n\n```no_run\n{with_command}```\n\n```\n{with_hook}```\n");
-    Ok(std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("tutorial.md"), doctests)?)
+        + hook;
+    let test = with_hook.replace("#[test]\nfn hooks_are_sound", "fn main");
+    let spoilt = test.replace("ilog(3)", "ilog(2)");
+    let doctests = [("", rules), ("no_run", &with_command), ("", &test), ("should_panic", &spoilt)]
+        .map(|(mark, code)| format!("```{mark}\n{code}```\n\n"));
+
+    let folder = PathBuf::from(std::env::var("OUT_DIR")?);
+    std::fs::write(folder.join("tutorial.md"), doctests.concat())?;
+    let main = &command[command.find("fn main").unwrap_or(0)..];
+    Ok(std::fs::write(folder.join("reach.rs"), with_hook + main)?)
 }

@@ -1,35 +1,20 @@
-//! The command line.
+//! The subcommands and their flags.
 
 use crate::batch::Shard;
-use crate::status::Status;
 use bytesize::ByteSize;
-use clap::error::ErrorKind;
-use clap::parser::ValueSource;
-use clap::{Args as Group, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap::{Args as Group, Parser, Subcommand, ValueEnum};
 use gamesearch::heaps::HeapRule;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-const EXAMPLES: &str = "\
-Examples:
-  solve list                                     the problems
-  solve -p marine -i map.txt --moves             one file, with the solution
-  solve -p kid -i cases/ --expect                a directory, against its .ans files
-  solve -p tiles -i hard.txt --time-limit 1m     UNKNOWN if a case takes longer
-  solve explore -p rush-hour -i levels/ --measures --format csv
-  solve stress -p heroes -- python3 mine.py      find an input that a program gets wrong
-
-Exit status: 0 answered, 1 a check differs, 2 bad usage or input, 3 a limit stopped a case,
-130 interrupted.";
-
 /// Proved answers to puzzles and games.
 #[derive(Parser)]
-#[command(name = "solve", version, after_help = EXAMPLES)]
+#[command(version = concat!("(gamesearch) ", env!("CARGO_PKG_VERSION")))]
 pub(crate) struct Args {
     #[command(subcommand)]
     pub(crate) command: Option<Command>,
-    /// The problem; `solve list` shows them all
+    /// The problem; `list` shows them all
     #[arg(short, long, value_name = "NAME", global = true)]
     pub(crate) problem: Option<String>,
     #[command(flatten)]
@@ -144,7 +129,8 @@ pub(crate) struct Batch {
 
 #[derive(Group)]
 pub(crate) struct Cluster {
-    /// Spread each search over the host:port lines of FILE, on a trusted network
+    /// Spread each search over the host:port lines of FILE, on a trusted network. It needs a
+    /// build with the `cluster` feature
     #[arg(long, value_name = "FILE", requires = "process", conflicts_with_all = ["output_dir", "shard"], help_heading = "Several machines")]
     pub(crate) hosts: Option<PathBuf>,
     /// This process's line in that file, from 0; process 0 prints the result
@@ -327,19 +313,6 @@ pub(crate) struct Stress {
     pub(crate) program: Vec<OsString>,
 }
 
-/// The status for wrong usage. To testlib, 2 would blame the contestant.
-pub(crate) fn failure_status(words: impl Iterator<Item = OsString>) -> Status {
-    let words: Vec<OsString> = words.skip(1).collect();
-    let named = match words.first().and_then(|word| word.to_str()) {
-        Some("-p" | "--problem") => 2,
-        Some(word) if word.starts_with("-p") || word.starts_with("--problem=") => 1,
-        _ => 0,
-    };
-    let is_judging = words.get(named).is_some_and(|word| word == "check" || word == "validate");
-    let is_kattis = words.iter().any(|word| word == "kattis" || word == "--protocol=kattis");
-    if is_judging && !is_kattis { Status::Protocol(3) } else { Status::Failed }
-}
-
 /// A time with units, or a number of seconds.
 fn duration(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
@@ -350,31 +323,4 @@ fn size(text: &str) -> Result<u64, String> {
     text.parse::<ByteSize>()
         .map(|size| size.as_u64())
         .map_err(|_| "expected a size such as 512MiB or 2GB".to_owned())
-}
-
-impl Args {
-    /// Parses the command line of this process.
-    pub(crate) fn read() -> Result<Self, clap::Error> {
-        let mut command = Self::command();
-        let matches = command.try_get_matches_from_mut(std::env::args_os())?;
-        // Before a subcommand, a flag for solving would be accepted and then ignored.
-        let is_misplaced = |flag: &&clap::Arg| {
-            !flag.is_global_set()
-                && matches.ids().any(|id| id == flag.get_id())
-                && matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
-        };
-        let misplaced = command.get_arguments().find(is_misplaced).and_then(clap::Arg::get_long);
-        if let Some((flag, subcommand)) = misplaced.zip(matches.subcommand_name()) {
-            let message = format!("--{flag} must come after `{subcommand}`");
-            return Err(command.error(ErrorKind::ArgumentConflict, message));
-        }
-        Self::from_arg_matches(&matches)
-    }
-}
-
-/// The name that this program was run by.
-pub(crate) fn program_name() -> String {
-    let path = std::env::args_os().next().map(PathBuf::from);
-    path.and_then(|path| Some(path.file_stem()?.to_str()?.to_owned()))
-        .unwrap_or_else(|| "solve".to_owned())
 }

@@ -19,8 +19,8 @@ mod records;
 mod setup;
 mod source;
 mod status;
+mod usage;
 
-use args::Args;
 use gamesearch::host::Host;
 use gamesearch::plugin::Plugin;
 use status::Status;
@@ -31,8 +31,8 @@ use std::process::ExitCode;
 /// With a single plugin, `--problem` may be left out.
 pub fn run(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
     let hosts: Vec<Host> = plugins.into_iter().map(Host::from).collect();
-    let failure_status = args::failure_status(std::env::args_os());
-    let args = match Args::read() {
+    let failure_status = usage::failure_status(std::env::args_os());
+    let args = match usage::read(&hosts) {
         Ok(args) => args,
         Err(error) => {
             let _ = error.print();

@@ -66,11 +66,6 @@ impl Failure {
 
 /// Runs plugin code, and turns a panic into a failure.
 pub(crate) fn guarded<T>(name: &str, work: impl FnOnce() -> T) -> Result<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|panic| {
-        let text = panic
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or(panic.downcast_ref::<&str>().copied());
-        Failure::new(format!("{name}: the plugin panicked: {}", text.unwrap_or("no message")))
-    })
+    gamesearch::host::catch_panic(work)
+        .map_err(|panic| Failure::new(format!("{name}: the plugin panicked: {panic}")))
 }

@@ -36,9 +36,12 @@
 //! | [`Impartial`] | [`grundy`], and those of `TwoPlayer` |
 //!
 //! [`plugin`] turns a game into a problem for the `solve` command, and [`testing`] checks its hooks.
+#![warn(missing_debug_implementations)]
 
 mod game;
+mod hardware;
 #[doc(hidden)]
+#[allow(missing_debug_implementations)]
 pub mod host;
 pub mod input;
 mod limits;
@@ -49,8 +52,10 @@ mod solver;
 mod table;
 pub mod testing;
 
-pub use game::{Encode, Fitness, GameState, Impartial, List, Misere, Move, Moves, Plain, Puzzle};
-pub use game::{Ranked, Reversible, Summarize, TwoPlayer, UNREACHABLE, Weighted};
+pub use game::{Encode, Fitness, GameState, Impartial, List, Misere, Move, Moves, Plain};
+pub use game::{
+    PlainScored, Puzzle, Ranked, Reversible, Summarize, TwoPlayer, UNREACHABLE, Weighted,
+};
 pub use limits::{Cancel, Limits, MemoryBudget};
 pub use random::Random;
 pub use report::{Known, Plan, Reason, Report, Stats, Stop};
@@ -58,7 +63,7 @@ pub use solver::astar::astar;
 pub use solver::bfs::{bfs, bfs_bidirectional, bfs_ranked};
 #[cfg(feature = "cluster")]
 pub use solver::cluster;
-pub use solver::distances::{Distances, Shelf};
+pub use solver::distances::Distances;
 pub use solver::evolve::evolve;
 pub use solver::explore::{Census, explore, explore_ranked};
 pub use solver::grundy::{Grundy, Nimber, grundy};
@@ -66,3 +71,4 @@ pub use solver::heaps;
 pub use solver::iddfs::iddfs;
 pub use solver::minimax::{Minimax, Verdict, minimax};
 pub use solver::retrograde::{Fate, Fates, retrograde};
+pub use table::Shelf;

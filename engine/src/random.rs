@@ -18,13 +18,16 @@ impl Random {
         Self(Pcg32::new(seed ^ stream.wrapping_mul(0x9E37_79B9_7F4A_7C15), stream))
     }
 
-    /// A number in `range`, which must not be empty.
+    /// A whole number in `range`, which must hold from 1 to 2⁶⁴ numbers. The type does not change it.
     #[inline]
-    pub fn number(&mut self, range: RangeInclusive<u32>) -> u32 {
+    pub fn number<T: TryInto<i128> + TryFrom<i128>>(&mut self, range: RangeInclusive<T>) -> T {
         let (low, high) = range.into_inner();
-        assert!(low <= high, "there is no number from {low} to {high}");
-        let width = u128::from(high - low) + 1;
-        low + ((u128::from(self.0.next_u64()) * width) >> 64) as u32
+        let pick = || {
+            let (low, high): (i128, i128) = (low.try_into().ok()?, high.try_into().ok()?);
+            let width = u128::from(u64::try_from(high.checked_sub(low)?).ok()?) + 1;
+            T::try_from(low + ((u128::from(self.0.next_u64()) * width) >> 64) as i128).ok()
+        };
+        pick().expect("the range of a random number is empty, or too wide")
     }
 
     /// An index into something of length `len`, which must not be 0.

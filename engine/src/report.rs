@@ -36,6 +36,13 @@ impl<T> Report<T> {
     }
 }
 
+/// The report of work that took no search, such as a formula.
+impl<T> From<Result<T, Stop>> for Report<T> {
+    fn from(outcome: Result<T, Stop>) -> Self {
+        Self { outcome, stats: Stats::default() }
+    }
+}
+
 /// The work that a search has done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Stats {

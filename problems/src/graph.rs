@@ -10,7 +10,7 @@ const MOST_NODES: u32 = 20_000_000;
 const MOST_EDGES: usize = 20_000_000;
 
 /// The edges, sorted and without repeats.
-pub(crate) struct Edges {
+pub struct Edges {
     /// Where the targets of each node end; node 0 has none.
     ends: Vec<u32>,
     targets: Vec<u32>,
@@ -29,7 +29,7 @@ impl Edges {
 
 /// The node that the token is on, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Token(u32);
+pub struct Token(u32);
 
 impl GameState for Token {
     type Rules = Edges;

@@ -5,7 +5,7 @@
 use crate::text::{scaled, spaced};
 use gamesearch::heaps::{Cut, HeapRule, Sequence, sequence};
 use gamesearch::input::{Cases, InputError, Reader};
-use gamesearch::plugin::{Answer, Case, Problem, Solvers, Value};
+use gamesearch::plugin::{Answer, Case, Problem, Query, Solvers, Value};
 use gamesearch::{GameState, Impartial, List, Move, Moves, Random};
 use smallvec::SmallVec;
 use std::fmt;
@@ -15,7 +15,7 @@ const MOST_LISTED_MOVES: usize = 100_000;
 
 /// A move on the heap with this index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Play(usize, Cut);
+pub struct Play(usize, Cut);
 
 impl Move for Play {}
 
@@ -34,7 +34,7 @@ impl fmt::Display for Play {
 /// The heaps. One that is gone stays as 0, and the smaller half of a split goes last, so that
 /// heaps keep their numbers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Heaps(SmallVec<[u64; 3]>);
+pub struct Heaps(SmallVec<[u64; 3]>);
 
 impl Heaps {
     fn plays(&self, rule: &HeapRule) -> impl Iterator<Item = Play> {
@@ -131,11 +131,12 @@ impl Problem for Heaps {
     }
 
     fn solvers() -> Solvers<Self> {
-        let by_sequence =
-            |rule: &HeapRule, heaps: &Self, limits: &gamesearch::Limits, most_moves: usize| {
-                let largest = heaps.0.iter().copied().max().unwrap_or(0);
-                sequence(rule, largest, limits).map(|values| heaps.answer(&values, most_moves))
-            };
+        let by_sequence = |query: &Query<'_, Self>| {
+            let heaps = &query.starts()[0];
+            let largest = heaps.0.iter().copied().max().unwrap_or(0);
+            sequence(query.rules(), largest, query.limits())
+                .map(|values| heaps.answer(&values, query.winning_moves()))
+        };
         Solvers::impartial().custom("sequence", by_sequence).grundy()
     }
 

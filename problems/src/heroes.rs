@@ -9,7 +9,7 @@ use gamesearch::{Fitness, GameState, Limits, Move, Moves, Puzzle, Random, UNREAC
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Spell {
+pub enum Spell {
     Lightning,
     Teleport(u16),
     Heal,
@@ -29,7 +29,7 @@ impl fmt::Display for Spell {
 }
 
 #[derive(Clone)]
-pub(crate) struct Field {
+pub struct Field {
     full_health: u16,
     full_mana: u16,
     monster_health: u16,
@@ -54,7 +54,7 @@ impl Field {
 
 /// A battle between turns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Battle {
+pub struct Battle {
     health: u16,
     mana: u16,
     pack: u16,
@@ -183,7 +183,7 @@ impl Problem for Battle {
         }
     }
 
-    fn read_claim(output: &mut Reader<'_>) -> Result<Claim<Spell>, InputError> {
+    fn read_claim(_: &Field, output: &mut Reader<'_>) -> Result<Claim<Spell>, InputError> {
         let verdicts = "`VICTORIOUS` or `DEFEATED`";
         match output.word(verdicts)? {
             "DEFEATED" => return Ok(Claim::NoPlan),

@@ -3,7 +3,8 @@
 //! Whatever is closed in the end must cut each route, so only the squares of one surviving route
 //! need trying. Routes that share no square need a closure each, which gives a lower bound.
 
-use crate::text::{bits, grid, scaled};
+use crate::bits::bits;
+use crate::text::{grid, scaled};
 use gamesearch::input::{Cases, InputError, Reader};
 use gamesearch::plugin::{Case, Problem, Solvers};
 use gamesearch::{GameState, Move, Moves, Puzzle, Random};
@@ -15,7 +16,7 @@ type Squares = u128;
 
 /// The closing of one square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Close {
+pub struct Close {
     row: u8,
     column: u8,
 }
@@ -28,7 +29,7 @@ impl fmt::Display for Close {
     }
 }
 
-pub(crate) struct Museum {
+pub struct Museum {
     squares: Vec<char>,
     columns: u8,
     minutes: u32,
@@ -93,7 +94,7 @@ impl Museum {
 
 /// The squares closed so far.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Closed(Squares);
+pub struct Closed(Squares);
 
 impl GameState for Closed {
     type Rules = Museum;

@@ -3,6 +3,7 @@
 //! Each holds rules, hooks, parsing and printing, and leaves the search to the engine. Adding one
 //! is a new module and a line in [`all`].
 
+mod bits;
 mod connect_four;
 mod cram;
 mod graph;
@@ -35,12 +36,19 @@ pub fn all() -> Vec<Plugin> {
     ]
 }
 
-/// The games themselves, so that the benchmark can give other libraries the same rules.
+/// The games themselves, for the conformance kit and for the benchmark's other libraries.
 /// Not part of the compatibility promise.
 #[doc(hidden)]
 pub mod rules {
     pub use crate::connect_four::Position as ConnectFour;
     pub use crate::cram::{Board as Cram, Word};
+    pub use crate::graph::Token as Graph;
+    pub use crate::heaps::Heaps;
+    pub use crate::heroes::Battle as Heroes;
+    pub use crate::kid::Closed as Kid;
     pub use crate::marine::Fight as Marine;
+    pub use crate::ring::Ring;
+    pub use crate::rush_hour::Traffic as RushHour;
+    pub use crate::stones::Piles as Stones;
     pub use crate::tiles::{Board as Tiles, Bytes, Frame, Nibbles, Places};
 }

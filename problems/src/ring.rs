@@ -13,7 +13,7 @@ use std::fmt;
 type Edges = SmallVec<[u8; 24]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Lower {
+pub struct Lower {
     edge: u8,
     to: u8,
 }
@@ -28,7 +28,7 @@ impl fmt::Display for Lower {
 
 /// The coin lies just before the edge with its number. At least one edge is 0.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Ring {
+pub struct Ring {
     edges: Edges,
     coin: u8,
 }

@@ -13,7 +13,7 @@ const SQUARES: usize = 36;
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Drive {
+pub struct Drive {
     vehicle: u8,
     letter: u8,
     across: bool,
@@ -48,14 +48,14 @@ impl Vehicle {
 }
 
 /// The walls and the vehicles, `A` first.
-pub(crate) struct Lot {
+pub struct Lot {
     walls: u64,
     vehicles: Vec<Vehicle>,
 }
 
 /// Three bits for each vehicle's offset along its lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Traffic(u64);
+pub struct Traffic(u64);
 
 impl Traffic {
     #[inline]

@@ -12,7 +12,7 @@ use std::fmt;
 
 /// Piles are numbered from 0 here, and from 1 for people.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Play {
+pub enum Play {
     Take(u16),
     /// The second pile goes onto the first.
     Merge(u16, u16),
@@ -31,7 +31,7 @@ impl fmt::Display for Play {
 
 /// The piles. One that is gone stays as 0, so that the others keep their numbers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Piles(SmallVec<[u32; 6]>);
+pub struct Piles(SmallVec<[u32; 6]>);
 
 impl GameState for Piles {
     type Rules = ();
@@ -78,7 +78,7 @@ impl Summarize for Piles {
 
 /// Some piles of one stone, and one pile of `rest` stones, which is never 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Tally {
+pub struct Tally {
     ones: u32,
     rest: u32,
 }
@@ -93,7 +93,7 @@ impl Tally {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TallyPlay {
+pub enum TallyPlay {
     TakeOne,
     TakeFromRest,
     MergeWithRest,

@@ -1,4 +1,4 @@
-//! Small helpers for writing inputs and drawing boards.
+//! Helpers for generating inputs and drawing boards.
 
 use std::fmt::Display;
 
@@ -16,14 +16,4 @@ pub(crate) fn grid(rows: usize, columns: usize, square: impl Fn(usize) -> char) 
 /// The part of the way from `least` to `most` that a generator's `size`, up to 100, stands for.
 pub(crate) fn scaled(size: u32, least: u32, most: u32) -> u32 {
     least + ((most - least) * size.min(100)).div_ceil(100)
-}
-
-/// The numbers of the bits that are set, ascending.
-#[inline(always)]
-pub(crate) fn bits(mut set: u128) -> impl Iterator<Item = u8> {
-    std::iter::from_fn(move || {
-        let bit = (set != 0).then(|| set.trailing_zeros() as u8);
-        set &= set.wrapping_sub(1);
-        bit
-    })
 }

@@ -6,13 +6,14 @@ mod inputs;
 mod outputs;
 mod printer;
 mod queue;
+mod wording;
 mod worker;
 
 pub(crate) use inputs::{Entry, Shard, find as find_inputs};
 
-use crate::args::{self, Format};
+use crate::args;
 use crate::cluster::Link;
-use crate::records::{self, Fields};
+use crate::records::Fields;
 use crate::setup::Setup;
 use crate::status::{Result, Status};
 use crate::{console, files, interrupt, source};
@@ -114,21 +115,20 @@ impl<'a> Batch<'a> {
             .map(|_| Link::join(cluster, self.setup, &self.entries, job.name()))
             .transpose()?;
         let printer = printer::Printer::new(cluster.process.unwrap_or(0) == 0);
-        printer.print_now(&match self.args.format {
-            Format::Judge => {
-                job.table_heading().filter(|_| self.args.output_dir.is_none()).unwrap_or_default()
-            }
-            format => records::header(
-                format,
-                worker::blank_record(self, job, "".as_ref(), 0).keys().map(String::as_str),
-            ),
-        });
+        let wording = wording::Wording { batch: self, job };
+        printer.print_now(&wording.heading());
         if self.is_plural {
             console::start_progress(self.entries.len() as u64);
         }
         let (queue, crowd) = (queue::Queue::new(self.entries.len()), crowd::Crowd::default());
-        let worker =
-            worker::Worker { batch: self, job, printer: &printer, queue: &queue, crowd: &crowd };
+        let worker = worker::Worker {
+            batch: self,
+            job,
+            wording,
+            printer: &printer,
+            queue: &queue,
+            crowd: &crowd,
+        };
         let last_inputs = match link {
             Some(mut link) => vec![worker.work(&mut link, true)],
             None => self.setup.pool()?.broadcast(|_| worker.work(&mut Link::default(), false)),

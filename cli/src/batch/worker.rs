@@ -5,16 +5,14 @@
 use super::crowd::{Crowd, Seat};
 use super::printer::{Kind, Piece, Printer};
 use super::queue::{Queue, Task};
+use super::wording::{Worded, Wording};
 use super::{Batch, Done, Job, Place, expect, outputs};
 use crate::args::Format;
 use crate::cluster::Link;
-use crate::records::{self, Fields};
 use crate::status::{Failure, Result, guarded};
 use crate::{console, interrupt, source};
 use gamesearch::host::{Position, Request, Tables};
-use gamesearch::{Reason, Report, Stats};
-use serde_json::json;
-use std::path::Path;
+use gamesearch::{Reason, Report};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
@@ -38,19 +36,10 @@ impl OpenInput {
 pub(super) struct Worker<'a> {
     pub(super) batch: &'a Batch<'a>,
     pub(super) job: &'a dyn Job,
+    pub(super) wording: Wording<'a>,
     pub(super) printer: &'a Printer,
     pub(super) queue: &'a Queue<OpenInput>,
     pub(super) crowd: &'a Crowd,
-}
-
-/// The record of a case that has no result.
-pub(super) fn blank_record(batch: &Batch<'_>, job: &dyn Job, input: &Path, case: usize) -> Fields {
-    let mut record = records::fields(
-        json!({ "input": input.to_string_lossy(), "case": case, "problem": batch.setup.host.name }),
-    );
-    record.extend(job.blank());
-    record.extend(records::fields(json!({ "reason": null, "nodes": 0, "seconds": 0.0 })));
-    record
 }
 
 impl Worker<'_> {
@@ -102,12 +91,13 @@ impl Worker<'_> {
             loaded => loaded,
         };
         drop(seat);
-        let stdout = if self.prints_text() { self.banner(&name) } else { String::new() };
+        let stdout =
+            if self.wording.prints_text() { self.wording.banner(&name) } else { String::new() };
         let input = match loaded {
             Ok(input) => input,
             Err(failure) => {
                 self.queue.opened(None);
-                let piece = self.failed(&entry.path, 1, &failure);
+                let piece = self.wording.failed(&entry.path, 1, &failure);
                 self.printer.add(
                     (index, 0),
                     Piece { stdout: stdout + &piece.stdout, ends_input: true, ..piece },
@@ -132,50 +122,6 @@ impl Worker<'_> {
         self.queue.opened(Some((Arc::clone(&input), own..count)));
         self.printer.add((index, 0), Piece { stdout, stderr, ..Piece::default() });
         Some(Task::Run(input, 0..own))
-    }
-
-    fn prints_text(&self) -> bool {
-        self.batch.args.format == Format::Judge && self.batch.args.output_dir.is_none()
-    }
-
-    fn banner(&self, name: &str) -> String {
-        if self.batch.is_plural && self.job.table_heading().is_none() {
-            format!("==> {name} <==\n")
-        } else {
-            String::new()
-        }
-    }
-
-    fn record(&self, input: &Path, case: usize, fields: Fields) -> String {
-        match self.batch.args.format {
-            Format::Judge => String::new(),
-            format => {
-                let mut record = blank_record(self.batch, self.job, input, case);
-                record.extend(fields);
-                records::record(format, record)
-            }
-        }
-    }
-
-    fn failed(&self, input: &Path, case: usize, failure: &Failure) -> Piece {
-        let (case, reason) = match failure {
-            Failure::Input(_, error) => (error.case().unwrap_or(case), error.to_string()),
-            other => (case, other.to_string()),
-        };
-        let (kind, status) = if matches!(failure, Failure::Memory(_)) {
-            (Kind::Unknown, "unknown")
-        } else {
-            (Kind::Error, "error")
-        };
-        let mut stdout = self.record(
-            input,
-            case,
-            records::fields(json!({ "status": status, "reason": reason })),
-        );
-        if matches!(kind, Kind::Unknown) && self.prints_text() {
-            stdout = "UNKNOWN\n".to_owned();
-        }
-        Piece { stdout, stderr: console::render(failure), kind: Some(kind), ends_input: false }
     }
 
     /// Runs the job on a case, and again with all of the memory if others may have been in its way.
@@ -223,16 +169,8 @@ impl Worker<'_> {
             input.name.clone()
         };
         let place = Place { order: (input.index, case), name };
-        let (mut piece, text, answer) =
-            match self.attempt(&place, &*input.cases[case], request, seat, only) {
-                Ok(report) => self.reported(path, &place, report),
-                Err(failure) => {
-                    (self.failed(path, number, &failure), self.job.unknown(&place), None)
-                }
-            };
-        if self.prints_text() {
-            piece.stdout = format!("{text}\n");
-        }
+        let report = self.attempt(&place, &*input.cases[case], request, seat, only);
+        let Worded { piece, text, answer } = self.wording.case(path, &place, report);
         if let Some(result) = input.results.get(case) {
             result.get_or_init(|| (text, answer));
         }
@@ -240,56 +178,6 @@ impl Worker<'_> {
         if input.unfinished.fetch_sub(1, SeqCst) == 1 {
             self.close(input);
         }
-    }
-
-    /// The piece for a report, with the case's text and any answer.
-    fn reported(
-        &self,
-        path: &Path,
-        place: &Place,
-        report: Report<Done>,
-    ) -> (Piece, String, Option<String>) {
-        let stats = report.stats();
-        let (kind, mut fields, note, text, answer) = match report.into_outcome() {
-            Ok(Done { answer, text, mut fields, note }) => {
-                fields.insert("status".into(), "answered".into());
-                (
-                    Kind::Answered,
-                    fields,
-                    note.map(|note| format!("note: {}: {note}\n", place.name)),
-                    text,
-                    Some(answer),
-                )
-            }
-            Err(stop) => {
-                let fields =
-                    records::fields(json!({ "status": "unknown", "reason": stop.to_string() }));
-                (
-                    Kind::Unknown,
-                    fields,
-                    Some(format!("unknown: {}: {stop}\n", place.name)),
-                    self.job.unknown(place),
-                    None,
-                )
-            }
-        };
-        fields.extend(records::fields(
-            json!({ "nodes": stats.nodes(), "seconds": stats.time().as_micros() as f64 / 1e6 }),
-        ));
-        let stderr = note
-            .into_iter()
-            .chain(self.batch.args.stats.then(|| describe(&place.name, stats)))
-            .collect();
-        (
-            Piece {
-                stdout: self.record(path, place.order.1 + 1, fields),
-                stderr,
-                kind: Some(kind),
-                ends_input: false,
-            },
-            text,
-            answer,
-        )
     }
 
     /// Writes and judges an input whose cases have all run, or that was interrupted.
@@ -307,7 +195,7 @@ impl Worker<'_> {
                 .flatten();
             // What cannot go into a file is printed, so that no finished case is lost.
             if batch.args.format == Format::Judge && (!complete || failure.is_some()) {
-                piece.stdout = self.banner(&input.name) + &text;
+                piece.stdout = self.wording.banner(&input.name) + &text;
             }
         }
         if batch.expects && finished {
@@ -328,10 +216,4 @@ impl Worker<'_> {
         }
         self.printer.add((input.index, input.cases.len() + 1), piece);
     }
-}
-
-fn describe(name: &str, stats: Stats) -> String {
-    let (states, memory) =
-        (console::counted(stats.nodes(), "state"), bytesize::ByteSize(stats.memory()));
-    format!("stats: {name}: {states} searched, time {:.3?}, memory {memory}\n", stats.time())
 }

@@ -1,9 +1,8 @@
 //! `list`, `describe` and `completions`: what this program can do.
 
-use crate::args::{Args, Format, program_name};
+use crate::args::Format;
 use crate::status::{Result, Status};
-use crate::{console, records};
-use clap::CommandFactory;
+use crate::{console, records, usage};
 use clap::builder::PossibleValuesParser;
 use gamesearch::host::Host;
 use serde_json::json;
@@ -36,18 +35,20 @@ pub(super) fn list(hosts: &[Host], format: Format) -> Result<Status> {
 pub(super) fn describe(host: &Host, format: Format) -> Result<Status> {
     let mut solvers = solvers(host);
     if format != Format::Judge {
-        let record = json!({ "problem": host.name, "about": host.about, "solvers": solvers, "sample": host.sample });
+        let record = json!({
+            "problem": host.name,
+            "about": host.about,
+            "solvers": solvers,
+            "sample": host.sample,
+        });
         console::print(&records::table(format, vec![records::fields(record)]));
         return Ok(Status::Done);
     }
     let default = format!("{} (default)", solvers[0]);
     solvers[0] = &default;
-    console::say(format_args!(
-        "{}: {}\n\nSolvers: {}",
-        host.name,
-        host.about.trim_end(),
-        solvers.join(", ")
-    ));
+    let separator = if host.about.is_empty() { "" } else { ": " };
+    console::say(format_args!("{}{separator}{}\n", host.name, host.about.trim_end()));
+    console::say(format_args!("Solvers: {}", solvers.join(", ")));
     console::say(format_args!("Largest input: {}", bytesize::ByteSize(host.most_bytes)));
     if !host.sample.is_empty() {
         console::say(format_args!("\nSample input:\n{}", host.sample.trim_end_matches('\n')));
@@ -57,9 +58,9 @@ pub(super) fn describe(host: &Host, format: Format) -> Result<Status> {
 
 pub(super) fn completions(hosts: &[Host], shell: clap_complete::Shell) -> Result<Status> {
     let names = PossibleValuesParser::new(hosts.iter().map(|host| host.name));
-    let mut command = Args::command().mut_arg("problem", |flag| flag.value_parser(names));
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut command, program_name(), &mut script);
+    let mut command = usage::command(hosts).mut_arg("problem", |flag| flag.value_parser(names));
+    let (program, mut script) = (command.get_name().to_owned(), Vec::new());
+    clap_complete::generate(shell, &mut command, program, &mut script);
     console::print(&String::from_utf8_lossy(&script));
     Ok(Status::Done)
 }

@@ -6,7 +6,7 @@ use crate::source::{self, MOST_TEXT_BYTES};
 use crate::status::{Failure, Result, Status, guarded};
 use crate::{console, files};
 use gamesearch::Stop;
-use gamesearch::host::{Detail, Host, Judgement, Position, Request, judge};
+use gamesearch::host::{Detail, Host, Judgement, Position, Request, Solution, judge};
 use std::path::{Path, PathBuf};
 
 pub(super) fn run(host: &Host, args: &args::Check) -> Result<Status> {
@@ -58,8 +58,9 @@ fn judge_files(
         Some(answer) => answer,
         None => {
             let solved =
-                guarded(&name, || reference(&cases, &mut setup.exact_request(Detail::Value)))?;
-            solved.map_err(|stop| Failure::new(format!("the answer is unknown: {stop}")))?
+                guarded(&name, || solve_all(&cases, &mut setup.exact_request(Detail::Value)))?;
+            let unknown = |stop: Stop| Failure::new(format!("the answer is unknown: {stop}"));
+            judges_output(&solved.map_err(unknown)?)
         }
     };
     match read(output) {
@@ -68,10 +69,13 @@ fn judge_files(
     }
 }
 
-/// The judge's output for `cases`.
-pub(super) fn reference(
+pub(super) fn solve_all(
     cases: &[&dyn Position],
     request: &mut Request<'_>,
-) -> Result<String, Stop> {
-    cases.iter().map(|case| Ok(case.solve(request).into_outcome()?.text + "\n")).collect()
+) -> Result<Vec<Solution>, Stop> {
+    cases.iter().map(|case| case.solve(request).into_outcome()).collect()
+}
+
+pub(super) fn judges_output(solutions: &[Solution]) -> String {
+    solutions.iter().map(|solution| format!("{}\n", solution.text)).collect()
 }

@@ -78,9 +78,11 @@ impl Exploring<'_> {
     }
 
     fn done(&self, place: &Place, census: &Census, more: Fields) -> Done {
-        let mut fields = records::fields(
-            json!({ "states": census.states(), "depth": census.depth(), "layers": census.layers() }),
-        );
+        let mut fields = records::fields(json!({
+            "states": census.states(),
+            "depth": census.depth(),
+            "layers": census.layers(),
+        }));
         fields.extend(more);
         let cell = |column: &str| {
             Some(records::plain(&fields[column]))
@@ -125,8 +127,12 @@ impl Job for Exploring<'_> {
         case.survey(&request.limits, None).map(|Surveyed { census, measures, best_moves, .. }| {
             let mut fields = records::fields(match measures {
                 // The count is text, since it can outgrow the numbers of any JSON reader.
-                Measures::Puzzle { shortest, solutions, dead_ends } => json!({ "shortest": shortest, "solutions": solutions, "dead_ends": dead_ends }),
-                Measures::Game { won, lost, drawn } => json!({ "won": won, "lost": lost, "drawn": drawn }),
+                Measures::Puzzle { shortest, solutions, dead_ends } => {
+ json!({ "shortest": shortest, "solutions": solutions, "dead_ends": dead_ends })
+}
+                Measures::Game { won, lost, drawn } => {
+ json!({ "won": won, "lost": lost, "drawn": drawn })
+}
             });
             fields.insert("best_moves".into(), best_moves.into());
             self.done(place, &census, fields)

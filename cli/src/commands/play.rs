@@ -123,9 +123,10 @@ impl Game {
         let Some(moves) = self.now().moves() else {
             return say("There are too many moves to list; hint shows one.");
         };
-        (1..)
-            .zip(moves.iter().take(MOST_LISTED))
-            .for_each(|(number, name)| say(format_args!("{number:>3}. {name}")));
+        let numbered = can_number(&moves);
+        for (number, name) in (1..).zip(moves.iter().take(MOST_LISTED)) {
+            say(if numbered { format!("{number:>3}. {name}") } else { format!("     {name}") });
+        }
         if moves.len() > MOST_LISTED {
             say(format_args!("     and {} more, which you can type", moves.len() - MOST_LISTED));
         }
@@ -134,8 +135,10 @@ impl Game {
     /// Reads commands until one changes the position. False if the player leaves.
     fn obey(&mut self) -> bool {
         while let Some(line) = prompt() {
-            let numbered =
-                || self.now().moves()?.into_iter().nth(line.parse::<usize>().ok()?.checked_sub(1)?);
+            let numbered = || {
+                let index = line.parse::<usize>().ok()?.checked_sub(1)?;
+                self.now().moves().filter(|moves| can_number(moves))?.into_iter().nth(index)
+            };
             match line.to_lowercase().as_str() {
                 "" => {}
                 "quit" | "exit" => break,
@@ -183,6 +186,11 @@ impl Game {
             (_, Ordering::Less) => format!("Hint: {name} (but every move loses)"),
         });
     }
+}
+
+/// Where a move's name is a number, typing that number must mean that move.
+fn can_number(moves: &[String]) -> bool {
+    !moves.iter().any(|name| name.parse::<i128>().is_ok())
 }
 
 /// The player's next line, or `None` at the end of stdin.

@@ -10,12 +10,11 @@ use gamesearch::host::{Detail, Host, Position, Request, Solution, Standing};
 use gamesearch::plugin::Value;
 use gamesearch::{Limits, Stop};
 use serde_json::json;
-use std::cell::LazyCell;
 use std::cmp::Ordering;
 use std::time::Duration;
 
 const MOST_LISTED: usize = 60;
-/// A first line that is no move may be the answer. Finding out must not hold up the error for long.
+/// A first line may be the answer. Finding out must not hold up the replay for long.
 const ANSWER_TIME: Duration = Duration::from_secs(3);
 
 pub(super) fn run(host: &Host, args: &args::Replay) -> Result<Status> {
@@ -36,28 +35,33 @@ pub(super) fn run(host: &Host, args: &args::Replay) -> Result<Status> {
             console::say(text)
         }
     };
-    let solve = |limits: Limits| {
-        case.solve(&mut Request { limits, ..setup.exact_request(Detail::Value) }).into_outcome()
+    let solve = |limits: Limits, detail: Detail| {
+        case.solve(&mut Request { limits, ..setup.exact_request(detail) }).into_outcome()
     };
-    // The output of `--moves` can be replayed as it is: the answer above the moves is passed over.
-    let answer = LazyCell::new(|| solve(setup.allowance.limits.clone().time(ANSWER_TIME)));
-    let is_answer = |line: &str| {
-        answer.as_ref().is_ok_and(|solution| solution.text.lines().any(|own| own == line))
-    };
+    let start = source::pick_start(&*case, args.pick.start)?;
+    let lines: Vec<(usize, &str)> =
+        (1..).zip(moves.lines().map(str::trim)).filter(|(_, line)| !line.is_empty()).collect();
+    let skipped = answer_lines(&*start, &lines, |detail| {
+        solve(setup.allowance.limits.clone().time(ANSWER_TIME), detail).ok()
+    });
+    if skipped > 0 {
+        console::note(format_args!("note: `{}` is the answer, not a move", printable(lines[0].1)));
+    }
 
-    let (mut position, mut played, mut illegal) =
-        (source::pick_start(&*case, args.pick.start)?, Vec::new(), None);
+    let (mut position, mut played, mut illegal) = (start, Vec::new(), None);
     show(format!("Start\n{}\n", position.draw()));
-    for (number, line) in
-        (1..).zip(moves.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
-    {
+    for &(number, line) in &lines[skipped..] {
         match position.play(line) {
             Some((name, next)) => {
-                show(format!("{}. {name}\n{}\n", played.len() + 1, next.draw()));
+                let player = match (host.two_players, position.first_player_to_move()) {
+                    (false, _) => "",
+                    (true, true) => " (first player)",
+                    (true, false) => " (second player)",
+                };
+                show(format!("{}. {name}{player}\n{}\n", played.len() + 1, next.draw()));
                 played.push(name);
                 position = next;
             }
-            None if played.is_empty() && is_answer(line) => {}
             None => {
                 let place = format!("{}, line {number}", source::name(&args.moves_file));
                 illegal = Some(format!(
@@ -72,7 +76,7 @@ pub(super) fn run(host: &Host, args: &args::Replay) -> Result<Status> {
 
     let standing = position.standing();
     let best = (illegal.is_none() && standing == Standing::Solved)
-        .then(|| solve(setup.allowance.limits.clone()));
+        .then(|| solve(setup.allowance.limits.clone(), Detail::Value));
     let best = best.as_ref();
     let shortest = best
         .and_then(|best| best.as_ref().ok())
@@ -89,7 +93,13 @@ pub(super) fn run(host: &Host, args: &args::Replay) -> Result<Status> {
             Standing::Failed | Standing::Over(..0) => "loss",
             Standing::Over(0) => "draw",
         };
-        let record = json!({ "legal": illegal.is_none(), "end": end, "shortest": shortest, "moves": played, "reason": illegal });
+        let record = json!({
+            "legal": illegal.is_none(),
+            "end": end,
+            "shortest": shortest,
+            "moves": played,
+            "reason": illegal,
+        });
         console::print(&records::table(args.format, vec![records::fields(record)]));
     }
     Ok(match best {
@@ -99,6 +109,41 @@ pub(super) fn run(host: &Host, args: &args::Replay) -> Result<Status> {
         Some(Err(_)) => Status::Stopped,
         _ => Status::Done,
     })
+}
+
+/// How many of the first lines are the answer that `--moves` prints above the moves.
+fn answer_lines(
+    start: &dyn Position,
+    lines: &[(usize, &str)],
+    solve: impl FnOnce(Detail) -> Option<Solution>,
+) -> usize {
+    let lines: Vec<&str> = lines.iter().map(|&(_, line)| line).collect();
+    let Some((first, rest)) = lines.split_first() else { return 0 };
+    let play = |moves: &[&str]| {
+        moves.iter().try_fold(start.at_start(0), |position, line| Some(position.play(line)?.1))
+    };
+    // A number can be both an answer and a move. Then only the solver's own output counts as such.
+    let is_move = start.play(first).is_some();
+    let is_best_line =
+        || play(rest).is_some_and(|end| rest.len() < 2 || end.standing() != Standing::Open);
+    if is_move && !(first.parse::<i128>().is_ok() && is_best_line()) {
+        return 0;
+    }
+    let Some(solution) = solve(if is_move { Detail::Moves } else { Detail::Value }) else {
+        return 0;
+    };
+    let answer: Vec<&str> =
+        solution.text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    match lines.strip_prefix(&answer[..]) {
+        Some(moves) if is_move && *moves == solution.moves => answer.len(),
+        _ if is_move => 0,
+        Some([_, ..]) => answer.len(),
+        // The answer may itself end in moves, and someone else's in other moves.
+        _ => lines
+            .iter()
+            .take_while(|line| answer.contains(line) && start.play(line).is_none())
+            .count(),
+    }
 }
 
 fn legal_moves(position: &dyn Position) -> String {

@@ -17,9 +17,13 @@ pub(super) fn run(args: &args::Sequence) -> Result<Status> {
         Ok(sequence) => sequence,
         Err(stop) => {
             match args.format {
-                Format::Json => console::say(
-                    json!({ "status": "unknown", "reason": stop.to_string(), "period": null, "preperiod": null, "values": null }),
-                ),
+                Format::Json => console::say(json!({
+                    "status": "unknown",
+                    "reason": stop.to_string(),
+                    "period": null,
+                    "preperiod": null,
+                    "values": null,
+                })),
                 _ => console::say("UNKNOWN"),
             }
             console::note(format_args!("unknown: {stop}"));

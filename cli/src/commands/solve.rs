@@ -47,9 +47,13 @@ impl Job for Solving<'_> {
     }
 
     fn blank(&self) -> Fields {
-        let mut fields = records::fields(
-            json!({ "solver": self.setup.solver, "status": null, "answer": null, "optimal": null, "moves": null }),
-        );
+        let mut fields = records::fields(json!({
+            "solver": self.setup.solver,
+            "status": null,
+            "answer": null,
+            "optimal": null,
+            "moves": null,
+        }));
         fields.extend(self.args.all_moves.then(|| ("all_moves".to_owned(), json!(null))));
         fields
     }
@@ -80,8 +84,7 @@ impl Solving<'_> {
         let mut fields = records::fields(json!({ "answer": answer, "optimal": optimal }));
         if self.args.moves {
             fields.insert("moves".into(), json!(moves));
-            // An answer that is a plan shows its moves already.
-            if read_claim(case, &answer) != Some(Claimed::Plan) {
+            if !lists_moves(case, start, &answer, moves.len()) {
                 lines.extend(moves);
             }
         }
@@ -101,6 +104,18 @@ impl Solving<'_> {
         };
         Done { text: lines.join("\n"), answer, fields, note }
     }
+}
+
+/// Whether an answer ends in its plan of `count` moves, one a line, as `replay` reads them.
+fn lists_moves(case: &dyn Position, start: usize, answer: &str, count: usize) -> bool {
+    let replays = |first: usize| {
+        let mut moves = answer.lines().skip(first);
+        moves
+            .try_fold(case.at_start(start), |position, line| Some(position.play(line)?.1))
+            .is_some()
+    };
+    matches!(read_claim(case, answer), Some(Claimed::Plan(_)))
+        && answer.lines().count().checked_sub(count).is_some_and(replays)
 }
 
 /// What a move is worth to the player who makes it.

@@ -29,6 +29,18 @@ impl<T> List<T> {
         self.0.retain(keep);
     }
 
+    /// Keeps only the first `len` items.
+    #[inline(always)]
+    pub fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
+    }
+
+    /// Of neighbours with equal keys, keeps only the first.
+    #[inline]
+    pub fn dedup_by_key<K: PartialEq>(&mut self, mut key: impl FnMut(&T) -> K) {
+        self.0.dedup_by_key(|item| key(item));
+    }
+
     /// Removes every item.
     #[inline(always)]
     pub fn clear(&mut self) {

@@ -1,4 +1,4 @@
-use super::{GameState, Impartial, Moves, TwoPlayer};
+use super::{Impartial, TwoPlayer, wrap_rules};
 
 /// An impartial game played so that whoever cannot move wins.
 ///
@@ -17,26 +17,9 @@ use super::{GameState, Impartial, Moves, TwoPlayer};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Misere<S>(pub S);
 
-impl<S: Impartial> GameState for Misere<S> {
-    type Rules = S::Rules;
-    type Move = S::Move;
+wrap_rules!(Misere: Impartial, canonical);
 
-    #[inline]
-    fn moves(&self, rules: &S::Rules, out: &mut Moves<S::Move>) {
-        self.0.moves(rules, out);
-    }
-
-    #[inline]
-    fn apply(&self, rules: &S::Rules, mv: S::Move) -> Self {
-        Self(self.0.apply(rules, mv))
-    }
-
-    #[inline]
-    fn canonical(self, rules: &S::Rules) -> Self {
-        Self(self.0.canonical(rules))
-    }
-}
-
+#[diagnostic::do_not_recommend]
 impl<S: Impartial> TwoPlayer for Misere<S> {
     #[inline]
     fn final_score(&self, _: &S::Rules) -> i32 {

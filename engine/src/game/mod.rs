@@ -1,4 +1,4 @@
-//! The traits through which a game gives its rules and hooks, and two wrappers around any game.
+//! The traits through which a game gives its rules and hooks, and the wrappers around any game.
 
 mod list;
 mod misere;
@@ -6,11 +6,12 @@ mod plain;
 mod puzzle;
 mod state;
 mod two_player;
+mod wrapper;
 
 pub use list::{List, Moves};
 pub use misere::Misere;
-pub use plain::Plain;
-pub(crate) use plain::PlainScored;
+pub use plain::{Plain, PlainScored};
 pub use puzzle::{Fitness, Puzzle, Reversible, UNREACHABLE, Weighted};
 pub use state::{Encode, GameState, Move, Ranked};
 pub use two_player::{Impartial, Summarize, TwoPlayer};
+pub(crate) use wrapper::wrap_rules;

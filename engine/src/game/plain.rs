@@ -1,5 +1,5 @@
-use super::{Encode, Fitness, GameState, Impartial, Moves, Puzzle, Ranked, Reversible};
-use super::{TwoPlayer, Weighted};
+use super::{Encode, Fitness, Impartial, Puzzle, Ranked, Reversible};
+use super::{TwoPlayer, Weighted, wrap_rules};
 
 /// A puzzle or impartial game with every speed hook turned off: the literal rules.
 ///
@@ -7,31 +7,15 @@ use super::{TwoPlayer, Weighted};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Plain<S>(pub S);
 
-/// [`Plain`] for weighted puzzles and scored games. One type cannot serve all four kinds, as
-/// puzzles and impartial games get these two traits from blanket implementations.
+/// [`Plain`] for [`Weighted`] puzzles and [`TwoPlayer`] games.
+///
+/// One type cannot serve all four kinds, as puzzles and impartial games get these two traits from
+/// blanket implementations.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct PlainScored<S>(pub(crate) S);
+pub struct PlainScored<S>(pub S);
 
-macro_rules! literal_rules {
-    ($wrapper:ident) => {
-        impl<S: GameState> GameState for $wrapper<S> {
-            type Rules = S::Rules;
-            type Move = S::Move;
-
-            #[inline(always)]
-            fn moves(&self, rules: &S::Rules, out: &mut Moves<S::Move>) {
-                self.0.moves(rules, out);
-            }
-
-            #[inline(always)]
-            fn apply(&self, rules: &S::Rules, mv: S::Move) -> Self {
-                Self(self.0.apply(rules, mv))
-            }
-        }
-    };
-}
-literal_rules!(Plain);
-literal_rules!(PlainScored);
+wrap_rules!(Plain: GameState);
+wrap_rules!(PlainScored: GameState);
 
 impl<S: Clone> Plain<S> {
     pub(crate) fn all(states: &[S]) -> Vec<Self> {
@@ -39,6 +23,7 @@ impl<S: Clone> Plain<S> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<S: Puzzle> Puzzle for Plain<S> {
     #[inline(always)]
     fn is_goal(&self, rules: &S::Rules) -> bool {
@@ -51,14 +36,17 @@ impl<S: Puzzle> Puzzle for Plain<S> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<S: Impartial> Impartial for Plain<S> {}
 
+#[diagnostic::do_not_recommend]
 impl<S: Reversible> Reversible for Plain<S> {
     fn goals(rules: &S::Rules) -> Vec<Self> {
         Self::all(&S::goals(rules))
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<S: Fitness> Fitness for Plain<S> {
     fn fitness(&self, rules: &S::Rules) -> i64 {
         self.0.fitness(rules)
@@ -69,6 +57,7 @@ impl<S: Fitness> Fitness for Plain<S> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<S: Ranked> Ranked for Plain<S> {
     fn rank_count(rules: &S::Rules) -> u64 {
         S::rank_count(rules)
@@ -90,6 +79,7 @@ impl<S: Ranked> Ranked for Plain<S> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<S: Encode> Encode for Plain<S> {
     const BYTES: usize = S::BYTES;
 
@@ -104,6 +94,7 @@ impl<S: Encode> Encode for Plain<S> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<S: Weighted> Weighted for PlainScored<S> {
     fn is_solved(&self, rules: &S::Rules) -> bool {
         self.0.is_solved(rules)
@@ -118,6 +109,7 @@ impl<S: Weighted> Weighted for PlainScored<S> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<S: TwoPlayer> TwoPlayer for PlainScored<S> {
     fn final_score(&self, rules: &S::Rules) -> i32 {
         self.0.final_score(rules)

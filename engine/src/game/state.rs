@@ -8,7 +8,7 @@ use std::hash::Hash;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a move yet",
     note = "derive `Clone, Copy, Debug, PartialEq, Eq`, implement `Display`, and add `impl Move for {Self} {{}}`",
-    note = "integers, `char` and `&'static str` are moves already"
+    note = "integers, `char` and `&'static str` are moves already; a tuple or an array needs a struct of your own around it"
 )]
 pub trait Move: Copy + Eq + Debug + Display + Send + Sync {}
 

@@ -1,80 +1,11 @@
 use super::{Position, Typed};
 use crate::input::document::{read_leniently, read_strictly};
 use crate::input::{Cases, InputError, Reader};
-use crate::plugin::Problem;
+use crate::plugin::solvers::Kind;
+use crate::plugin::{Plugin, Problem, Solvers};
 use crate::{MemoryBudget, Random};
 use std::ops::Range;
 use std::sync::Arc;
-
-/// A problem with its types erased, ready for `gamesearch_cli::run`.
-#[derive(Clone)]
-pub struct Plugin {
-    host: Host,
-}
-
-impl Plugin {
-    /// The plugin of a problem.
-    pub fn new<P: Problem>() -> Self {
-        let mut plugin = Self::without_kit::<P>();
-        plugin.host.kits.push(crate::testing::check::<P>);
-        plugin
-    }
-
-    pub(crate) fn without_kit<P: Problem>() -> Self {
-        let problem = Typed::<P>::new();
-        let solvers = &problem.0;
-        assert!(!solvers.list.is_empty(), "`{}` offers no solver: add one in `solvers`", P::NAME);
-        let host = Host {
-            name: P::NAME,
-            about: P::ABOUT,
-            sample: P::SAMPLE,
-            layout: P::CASES,
-            most_bytes: P::MOST_BYTES,
-            solvers: solvers
-                .list
-                .iter()
-                .map(|solver| SolverInfo { name: solver.name, exact: solver.exact })
-                .collect(),
-            shares_tables: solvers.same_rules.is_some(),
-            two_players: matches!(solvers.kind, crate::plugin::solvers::Kind::Game { .. }),
-            #[cfg(feature = "cluster")]
-            distributed: solvers.together.is_some(),
-            kits: Vec::new(),
-            generate: P::generate,
-            misere: solvers.misere.into_iter().collect(),
-            readers: vec![Arc::new(problem)],
-        };
-        Self { host }
-    }
-
-    /// Hands the cases that this plugin cannot read to `P`, the same problem on a roomier state.
-    #[must_use]
-    pub fn or_else<P: Problem>(mut self) -> Self {
-        let other = Self::new::<P>().host;
-        assert!(
-            self.host.solvers == other.solvers,
-            "both forms of `{}` need the same solvers",
-            P::NAME
-        );
-        self.host.readers.extend(other.readers);
-        self.host.misere.extend(other.misere);
-        self.host.kits.extend(other.kits);
-        self
-    }
-
-    /// The name for `--problem`.
-    pub fn name(&self) -> &'static str {
-        self.host.name
-    }
-}
-
-impl std::fmt::Debug for Plugin {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Plugin").field(&self.name()).finish()
-    }
-}
-
-type Kit = fn(&[&str]) -> Result<(), crate::testing::Fault>;
 
 pub(super) trait ReadsCases: Send + Sync {
     fn read(&self, input: &mut Reader<'_>, number: usize) -> Result<Box<dyn Position>, InputError>;
@@ -111,26 +42,53 @@ pub struct Host {
     pub two_players: bool,
     #[cfg(feature = "cluster")]
     pub distributed: bool,
-    /// The conformance kit, for each form of the problem.
-    pub kits: Vec<Kit>,
     generate: fn(&mut Random, u32) -> Option<String>,
-    misere: Vec<fn() -> Plugin>,
+    /// For each form of the problem, as `readers` are.
+    misere: Vec<fn() -> Option<Host>>,
     readers: Vec<Arc<dyn ReadsCases>>,
 }
 
 impl From<Plugin> for Host {
     fn from(plugin: Plugin) -> Self {
-        plugin.host
+        plugin.0
     }
 }
 
 impl Host {
+    pub(crate) fn new<P: Problem>() -> Self {
+        Self::offering(P::solvers())
+    }
+
+    fn offering<P: Problem>(solvers: Solvers<P>) -> Self {
+        assert!(!solvers.list.is_empty(), "`{}` offers no solver: add one in `solvers`", P::NAME);
+        Self {
+            name: P::NAME,
+            about: P::ABOUT,
+            sample: P::SAMPLE,
+            layout: P::CASES,
+            most_bytes: P::MOST_BYTES,
+            solvers: solvers.offered(),
+            shares_tables: solvers.same_rules.is_some(),
+            two_players: matches!(solvers.kind, Kind::Game { .. }),
+            #[cfg(feature = "cluster")]
+            distributed: solvers.together.is_some(),
+            generate: P::generate,
+            misere: vec![|| P::solvers().under_misere().map(Self::offering)],
+            readers: vec![Arc::new(Typed(Arc::new(solvers)))],
+        }
+    }
+
+    pub(crate) fn or_else(mut self, roomier: Self) -> Self {
+        let name = self.name;
+        assert!(self.solvers == roomier.solvers, "both forms of `{name}` need the same solvers");
+        self.readers.extend(roomier.readers);
+        self.misere.extend(roomier.misere);
+        self
+    }
+
     /// The problem under misère play, if it is impartial.
     pub fn misere(&self) -> Option<Self> {
-        self.misere.iter().map(|plugin| plugin().host).reduce(|mut first, other| {
-            first.readers.extend(other.readers);
-            first
-        })
+        self.misere.iter().filter_map(|form| form()).reduce(Self::or_else)
     }
 
     /// Reads decoded text as people write it, within the memory of `budget`.

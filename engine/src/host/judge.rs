@@ -20,7 +20,7 @@ pub fn judge(cases: &[&dyn Position], output: &str, jury: &str) -> Judgement {
     let (mut theirs, mut ours) = (Reader::new(output, false, 0), Reader::new(jury, false, 0));
     for (number, case) in (1..).zip(cases) {
         let place = if cases.len() > 1 { format!("case {number}: ") } else { String::new() };
-        let solvable = match case.read_claim(&mut ours) {
+        let expected = match case.read_claim(&mut ours) {
             Ok(Claimed::Text) => return compare_words(output, jury),
             Ok(Claimed::FalsePlan(fault)) => {
                 return Judgement::JuryFailed(format!("{place}in the expected answer, {fault}"));
@@ -28,18 +28,23 @@ pub fn judge(cases: &[&dyn Position], output: &str, jury: &str) -> Judgement {
             Err(error) => {
                 return Judgement::JuryFailed(format!("{place}in the expected answer, {error}"));
             }
-            Ok(claim) => claim == Claimed::Plan,
+            Ok(claim) => claim,
         };
-        return match case.read_claim(&mut theirs) {
-            Err(error) => Judgement::Wrong(format!("{place}{error}")),
-            Ok(Claimed::FalsePlan(fault)) => Judgement::Wrong(format!("{place}{fault}")),
-            Ok(Claimed::NoPlan) if solvable => Judgement::Wrong(format!(
+        return match (case.read_claim(&mut theirs), expected) {
+            (Err(error), _) => Judgement::Wrong(format!("{place}{error}")),
+            (Ok(Claimed::FalsePlan(fault)), _) => Judgement::Wrong(format!("{place}{fault}")),
+            (Ok(Claimed::Text), _) => compare_words(output, jury),
+            (Ok(Claimed::NoPlan), Claimed::Plan(_)) => Judgement::Wrong(format!(
                 "{place}there is a winning plan, but the output gives none"
             )),
-            Ok(Claimed::Plan) if !solvable => Judgement::JuryFailed(format!(
+            (Ok(Claimed::Plan(_)), Claimed::NoPlan) => Judgement::JuryFailed(format!(
                 "{place}the output's plan wins, but the expected answer says that none does"
             )),
-            Ok(_) => continue,
+            (Ok(Claimed::Plan(Some(cost))), Claimed::Plan(Some(best))) if cost != best => {
+                let why = format!("{place}the plan takes {cost}, and the expected one {best}");
+                if cost > best { Judgement::Wrong(why) } else { Judgement::JuryFailed(why) }
+            }
+            _ => continue,
         };
     }
     match (theirs.finish(), ours.finish()) {

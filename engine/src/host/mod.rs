@@ -3,19 +3,20 @@
 //! This module serves `gamesearch-cli`, which pins this crate's exact version. It is not part of
 //! the compatibility promise.
 
-pub(crate) mod catalog;
+mod catalog;
 mod judge;
 mod position;
 mod request;
-pub(crate) mod survey;
+mod survey;
 mod typed;
 
 pub use crate::input::decode::{decode, looks_binary};
+pub use crate::solver::survey::{Measures, Shade};
 pub use catalog::{Host, Input, SolverInfo};
 pub use judge::{Judgement, judge, read_claim};
 pub use position::{Claimed, Position, Solution, Standing};
 pub use request::{Detail, Request, Tables};
-pub use survey::{Drawing, Measures, Shade, Surveyed};
+pub use survey::{Drawing, Surveyed};
 pub(crate) use typed::{Typed, TypedPosition, find_move};
 
 use crate::MemoryBudget;
@@ -23,4 +24,12 @@ use crate::MemoryBudget;
 /// Whether the process may grow by `bytes` and stay within `budget`.
 pub fn has_room(budget: &MemoryBudget, bytes: u64) -> bool {
     budget.process_has_room(bytes)
+}
+
+/// Runs plugin code, and turns a panic into its message.
+pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message").to_owned()
+    })
 }

@@ -2,6 +2,7 @@ use super::{Request, Surveyed};
 use crate::input::{InputError, Reader};
 use crate::plugin::Value;
 use crate::{Census, Limits, Report};
+use std::mem::discriminant;
 
 /// A case of any problem, at its start or after some moves. Moves are text.
 pub trait Position: Send + Sync {
@@ -49,6 +50,8 @@ pub struct Solution {
     pub text: String,
     /// The value of the first start, or of the best.
     pub value: Value,
+    /// In a game for two, the value of each start.
+    pub values: Vec<Value>,
     /// Whether it is proved that there is nothing better.
     pub optimal: bool,
     /// The start that the moves begin at.
@@ -57,6 +60,20 @@ pub struct Solution {
     pub moves: Vec<String>,
     /// First moves with their values, if they were wanted.
     pub rated: Vec<(String, Value)>,
+}
+
+impl Solution {
+    /// Whether both can be right. One solver may give a score, and another only who wins.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        let agree = |(&own, &theirs): (&Value, &Value)| match (own, theirs) {
+            (Value::Solved(own), Value::Solved(theirs)) => {
+                (!self.optimal || own <= theirs) && (!other.optimal || theirs <= own)
+            }
+            _ if discriminant(&own) == discriminant(&theirs) => own == theirs,
+            _ => own.result() == theirs.result(),
+        };
+        self.values.len() == other.values.len() && self.values.iter().zip(&other.values).all(agree)
+    }
 }
 
 /// Whether a game is over, and how.
@@ -77,8 +94,8 @@ pub enum Standing {
 pub enum Claimed {
     /// Outputs of this problem are compared as text.
     Text,
-    /// A plan that solves the puzzle.
-    Plan,
+    /// A plan that solves the puzzle, with its cost if none may be cheaper.
+    Plan(Option<u64>),
     /// A plan that does not, and why.
     FalsePlan(String),
     /// That there is no plan.

@@ -1,22 +1,18 @@
 //! [`Position`] for one problem's types.
 
 use super::catalog::ReadsCases;
-use super::survey::survey_puzzle;
 use super::{Claimed, Detail, Position, Request, Solution, Standing, Surveyed};
 use crate::input::{InputError, Reader};
 use crate::plugin::solvers::{Kind, Run};
 use crate::plugin::{Answer, Case, Claim, MoveOf, Problem, RulesOf, Solvers, Value};
 use crate::solver::line::legal;
-use crate::{Census, GameState, Limits, Moves, Reason, Report, Stats, explore};
+use crate::solver::survey::survey_puzzle;
+use crate::{Census, GameState, Limits, Moves, Reason, Report, explore};
 use std::sync::Arc;
 
 pub(crate) struct Typed<P: Problem>(pub(crate) Arc<Solvers<P>>);
 
 impl<P: Problem> Typed<P> {
-    pub(crate) fn new() -> Self {
-        Self(Arc::new(P::solvers()))
-    }
-
     pub(crate) fn position(&self, case: Case<P::State>, number: usize) -> TypedPosition<P> {
         let (solvers, rules) = (self.0.clone(), Arc::new(case.rules));
         TypedPosition { solvers, rules, starts: case.starts, number, spent: 0, first_player: true }
@@ -106,7 +102,7 @@ impl<P: Problem> TypedPosition<P> {
 
     fn refuse_vast<T>(&self) -> Option<Report<T>> {
         let vast = self.starts.iter().any(|start| P::is_vast(&self.rules, start));
-        vast.then(|| Report { outcome: Err(Reason::TooManyMoves.into()), stats: Stats::default() })
+        vast.then(|| Err(Reason::TooManyMoves.into()).into())
     }
 
     fn name_moves(&self, answer: &Answer<MoveOf<P>>) -> Vec<String> {
@@ -136,7 +132,8 @@ impl<P: Problem> TypedPosition<P> {
         (&solver.run, solver.lists_moves)
     }
 
-    fn replay(&self, start: usize, plan: &[MoveOf<P>]) -> Result<(), String> {
+    /// The cost of a plan that wins from this start.
+    fn replay(&self, start: usize, plan: &[MoveOf<P>]) -> Result<u64, String> {
         let mut position = self.at(self.starts[start].clone());
         for (number, &mv) in (1..).zip(plan) {
             let fault = match position.standing() {
@@ -151,7 +148,7 @@ impl<P: Problem> TypedPosition<P> {
             return Err(format!("move {number}, `{mv}`, {fault}"));
         }
         match position.standing() {
-            Standing::Solved => Ok(()),
+            Standing::Solved => Ok(position.spent),
             Standing::Failed => Err(format!("the game is lost after move {}", plan.len())),
             _ => Err(format!("the game is not won after move {}, the last", plan.len())),
         }
@@ -189,6 +186,7 @@ impl<P: Problem> Position for TypedPosition<P> {
                     .filter(|_| request.detail == Detail::EveryMove)
                     .map(name)
                     .collect(),
+                values: answer.values,
             }
         })
     }
@@ -209,7 +207,7 @@ impl<P: Problem> Position for TypedPosition<P> {
             Kind::Puzzle { is_goal, .. } => {
                 survey_puzzle(rules, starts, is_goal, self.solvers.horizon(rules), limits)
             }
-            Kind::Game { survey, .. } => survey(rules, starts, limits),
+            Kind::Game { survey, final_score, .. } => survey(rules, starts, final_score, limits),
         });
         survey.map(|survey| survey.into_text::<P>(rules, starts, line))
     }
@@ -263,17 +261,20 @@ impl<P: Problem> Position for TypedPosition<P> {
     }
 
     fn read_claim(&self, output: &mut Reader<'_>) -> Result<Claimed, InputError> {
-        Ok(match P::read_claim(output)? {
-            Claim::Text => Claimed::Text,
-            Claim::NoPlan => Claimed::NoPlan,
-            Claim::Plan(plan) => match self.replay(0, &plan) {
-                Err(fault)
-                    if !(1..self.starts.len()).any(|start| self.replay(start, &plan).is_ok()) =>
-                {
-                    Claimed::FalsePlan(fault)
-                }
-                _ => Claimed::Plan,
-            },
+        let (moves, stated, must_be_best) = match P::read_claim(&self.rules, output)? {
+            Claim::Text => return Ok(Claimed::Text),
+            Claim::NoPlan => return Ok(Claimed::NoPlan),
+            Claim::Plan(moves) => (moves, None, false),
+            Claim::BestPlan { moves, cost } => (moves, cost, true),
+        };
+        // Costs sort before faults, so the cheapest start counts.
+        let cheapest = (0..self.starts.len()).map(|start| self.replay(start, &moves)).min();
+        Ok(match (cheapest.expect("a case has a start"), stated) {
+            (Err(fault), _) => Claimed::FalsePlan(fault),
+            (Ok(cost), Some(stated)) if cost != stated => {
+                Claimed::FalsePlan(format!("the plan takes {cost}, and not {stated}"))
+            }
+            (Ok(cost), _) => Claimed::Plan(must_be_best.then_some(cost)),
         })
     }
 }

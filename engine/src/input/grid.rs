@@ -94,7 +94,8 @@ impl Grid<'_> {
         (0..self.squares.len()).filter(move |&index| self.squares[index] == symbol)
     }
 
-    /// The index of the one square that holds `symbol`, which stands for `what`.
+    /// The index of the one square that holds `symbol`, which stands for `what`: a noun with
+    /// no article, such as "exit".
     pub fn only(&self, symbol: char, what: impl Display) -> Result<usize, InputError> {
         let mut positions = self.positions(symbol);
         match (positions.next(), positions.next()) {

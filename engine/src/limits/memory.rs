@@ -3,6 +3,7 @@
 
 use super::system;
 use crate::Reason;
+use crate::hardware::release_free_memory;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
@@ -43,7 +44,7 @@ impl MemoryBudget {
             system::resident_bytes().is_none_or(|size| size.saturating_add(extra) <= ceiling)
         };
         !self.0.whole_process || fits() || {
-            system::release_free_memory();
+            release_free_memory();
             fits()
         }
     }

@@ -12,6 +12,7 @@ pub(crate) struct Meter<'l> {
     limits: &'l Limits,
     account: Account,
     started: Instant,
+    deadline: Option<Instant>,
     nodes: AtomicU64,
     known: Mutex<Known>,
     memory_due_ms: AtomicU64,
@@ -33,20 +34,29 @@ impl<'l> Meter<'l> {
         account: Account,
         search: impl FnOnce(&Self) -> Result<T, Stop>,
     ) -> Report<T> {
-        let meter = Self {
+        let meter = Self::start(limits, account);
+        let outcome = search(&meter).map_err(|stop| meter.explain(stop));
+        Report { outcome, stats: meter.stats() }
+    }
+
+    fn start(limits: &'l Limits, account: Account) -> Self {
+        let started = Instant::now();
+        let own_deadline = limits.time.and_then(|time| started.checked_add(time));
+        Self {
             limits,
             account,
-            started: Instant::now(),
+            started,
+            deadline: own_deadline.into_iter().chain(limits.deadline).min(),
             nodes: AtomicU64::new(0),
             known: Mutex::default(),
             memory_due_ms: AtomicU64::new(MEMORY_EVERY_MS),
             progress_due_ms: AtomicU64::new(PROGRESS_EVERY_MS),
-        };
-        let outcome = search(&meter).map_err(|mut stop| {
-            stop.known = meter.known();
-            stop
-        });
-        Report { outcome, stats: meter.stats() }
+        }
+    }
+
+    fn explain(&self, mut stop: Stop) -> Stop {
+        stop.known = self.known();
+        stop
     }
 
     pub(crate) fn account(&self) -> &Account {
@@ -67,7 +77,7 @@ impl<'l> Meter<'l> {
     /// The limits for building a table on the side. Its nodes are not counted, since tables are
     /// shared, and whichever case came first would pay for all.
     pub(crate) fn side_limits(&self) -> Limits {
-        Limits { nodes: None, progress: None, ..self.limits.after(self.stats()) }
+        Limits { deadline: self.deadline, nodes: None, progress: None, ..self.limits.clone() }
     }
 
     /// Records what is proved, for progress reports and for a stop.
@@ -98,7 +108,7 @@ impl<'l> Meter<'l> {
         if self.limits.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
             return Err(Reason::Cancelled);
         }
-        if self.limits.time.is_some_and(|limit| elapsed >= limit) {
+        if self.deadline.is_some_and(|deadline| self.started + elapsed >= deadline) {
             return Err(Reason::Time);
         }
         if is_due(&self.memory_due_ms, MEMORY_EVERY_MS) && !self.limits.memory.process_has_room(0) {

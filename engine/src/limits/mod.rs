@@ -2,7 +2,7 @@
 
 mod memory;
 mod meter;
-pub(crate) mod system;
+mod system;
 mod team;
 
 pub use memory::MemoryBudget;
@@ -14,7 +14,7 @@ use crate::{Known, Stats};
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 type Progress = dyn Fn(Stats, Known) + Send + Sync;
 
@@ -37,6 +37,8 @@ type Progress = dyn Fn(Stats, Known) + Send + Sync;
 #[must_use]
 pub struct Limits {
     time: Option<Duration>,
+    /// When the search that this one serves runs out of time.
+    deadline: Option<Instant>,
     nodes: Option<u64>,
     memory: MemoryBudget,
     threads: Option<usize>,
@@ -82,15 +84,6 @@ impl Limits {
 
     pub(crate) fn account(&self) -> Account {
         Account::new(self.memory.clone())
-    }
-
-    /// What is left once `spent` is used up, for the next step of the same job.
-    pub(crate) fn after(&self, spent: Stats) -> Self {
-        Self {
-            time: self.time.map(|time| time.saturating_sub(spent.time)),
-            nodes: self.nodes.map(|nodes| nodes.saturating_sub(spent.nodes)),
-            ..self.clone()
-        }
     }
 }
 

@@ -65,7 +65,9 @@ impl<M> Answer<M> {
         Self::of_each(vec![value])
     }
 
-    pub(crate) fn of_each(values: Vec<Value>) -> Self {
+    /// A proved value for each start of a game for two. It panics if there is none.
+    pub fn of_each(values: Vec<Value>) -> Self {
+        assert!(!values.is_empty(), "an answer needs a value");
         Self { case: 1, values, start: 0, moves: Vec::new(), optimal: true, rated: Vec::new() }
     }
 
@@ -120,6 +122,13 @@ pub enum Claim<M> {
     Text,
     /// These moves solve the puzzle. They are judged by replay, and need not be the shortest.
     Plan(Vec<M>),
+    /// These moves solve the puzzle, and no solution is shorter or cheaper.
+    BestPlan {
+        /// The moves, which are judged by replay.
+        moves: Vec<M>,
+        /// Their cost, or their number, if the output states it.
+        cost: Option<u64>,
+    },
     /// The puzzle has no solution.
     NoPlan,
 }

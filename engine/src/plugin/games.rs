@@ -1,18 +1,18 @@
 //! The solvers that a problem for two players can offer.
 
-use super::misere::MisereOf;
 use super::solvers::Kind;
-use super::{Answer, Plugin, Problem, RulesOf, Solvers, Value};
-use crate::game::PlainScored;
-use crate::host::survey::survey_game;
+use super::{Answer, Problem, RulesOf, Solvers, Value};
 use crate::host::{Detail, Request};
 use crate::limits::Meter;
 use crate::solver::grundy::{ValueTable, winning_moves};
 use crate::solver::line::legal;
 use crate::solver::minimax::ScoreTable;
+use crate::solver::retrograde::FinalScore;
+use crate::solver::survey::survey_game;
 use crate::table::Store;
 use crate::testing::games;
-use crate::{Fates, GameState, Impartial, Moves, Plain, Report, Stop, Summarize, TwoPlayer};
+use crate::{Fates, GameState, Impartial, Misere, Moves, Plain, PlainScored};
+use crate::{Report, Stop, Summarize, TwoPlayer};
 
 type Answered<S> = Report<Answer<<S as GameState>::Move>>;
 
@@ -22,14 +22,14 @@ impl<P: Problem> Solvers<P> {
     where
         P::State: TwoPlayer,
     {
-        Self::unchecked_game().checked_by(games::scored_hooks)
+        Self::game(P::State::final_score).checked_by(games::scored_hooks)
     }
 
-    pub(super) fn unchecked_game() -> Self
+    fn game(final_score: FinalScore<P::State>) -> Self
     where
         P::State: TwoPlayer,
     {
-        let (final_score, moves_again) = (P::State::final_score, P::State::moves_again);
+        let moves_again = P::State::moves_again;
         Self::new(Kind::Game { final_score, moves_again, survey: survey_game })
     }
 
@@ -38,8 +38,26 @@ impl<P: Problem> Solvers<P> {
     where
         P::State: Impartial,
     {
-        Self { misere: Some(Plugin::without_kit::<MisereOf<P>>), ..Self::two_player() }
+        Self { misere: Some(Self::for_misere), ..Self::two_player() }
             .checked_by(games::impartial_hooks)
+    }
+
+    fn for_misere(self) -> Self
+    where
+        P::State: Impartial,
+    {
+        let final_score: FinalScore<P::State> = |_, _| 1;
+        let mut solvers = Self::game(final_score)
+            .with("minimax", |rules, starts, request| {
+                let starts: Vec<_> = starts.iter().cloned().map(Misere).collect();
+                minimax_either_way(rules, &starts, who_wins, request)
+            })
+            .retrograde_ending_in(final_score);
+        // A game that defaults to `retrograde` has cycles.
+        if self.list.first().is_some_and(|solver| solver.name == "retrograde") {
+            solvers.list.reverse();
+        }
+        solvers
     }
 
     /// Adds `minimax`: [`minimax`](crate::minimax).
@@ -49,30 +67,26 @@ impl<P: Problem> Solvers<P> {
     {
         // The scores of an impartial game only say who wins.
         let value = if self.misere.is_some() { who_wins } else { Value::Score };
-        self.minimax_giving(value)
-    }
-
-    pub(super) fn minimax_giving(self, value: fn(i32) -> Value) -> Self
-    where
-        P::State: TwoPlayer,
-    {
         self.with("minimax", move |rules, starts, request| {
-            if request.plain {
-                plain_minimax(rules, starts, value, request)
-            } else {
-                minimax(rules, starts, value, request)
-            }
+            minimax_either_way(rules, starts, value, request)
         })
     }
 
-    /// Adds `retrograde`: [`retrograde`](crate::retrograde).
+    /// Adds `retrograde`: [`retrograde`](crate::retrograde). It tells who wins, but not the score.
     pub fn retrograde(self) -> Self
     where
         P::State: TwoPlayer,
     {
-        self.with("retrograde", |rules, starts, request| {
+        self.retrograde_ending_in(P::State::final_score)
+    }
+
+    fn retrograde_ending_in(self, final_score: FinalScore<P::State>) -> Self
+    where
+        P::State: TwoPlayer,
+    {
+        self.with("retrograde", move |rules, starts, request| {
             Meter::run(&request.limits, |meter| {
-                let fates = Fates::solve(rules, starts, meter)?;
+                let fates = Fates::solve(rules, starts, final_score, meter)?;
                 let fate = |start: &P::State| {
                     Ok(Value::Fate(fates.of(start).expect("starts are reachable")))
                 };
@@ -159,8 +173,18 @@ impl<P: Problem> Solvers<P> {
     }
 }
 
-pub(super) fn who_wins(score: i32) -> Value {
+fn who_wins(score: i32) -> Value {
     Value::Wins(score > 0)
+}
+
+fn minimax_either_way<S: TwoPlayer + 'static>(
+    rules: &S::Rules,
+    starts: &[S],
+    value: fn(i32) -> Value,
+    request: &mut Request<'_>,
+) -> Answered<S> {
+    let solve = if request.plain { plain_minimax } else { minimax };
+    solve(rules, starts, value, request)
 }
 
 fn plain_minimax<S: TwoPlayer + 'static>(

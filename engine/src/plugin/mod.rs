@@ -27,13 +27,15 @@
 //! ```
 
 mod answer;
+mod custom;
+mod erased;
 mod games;
-mod misere;
 mod problem;
 mod puzzles;
 pub(crate) mod solvers;
 
-pub use crate::host::catalog::Plugin;
 pub use answer::{Answer, Claim, Value};
+pub use custom::Query;
+pub use erased::Plugin;
 pub use problem::{Case, MoveOf, Problem, RulesOf};
 pub use solvers::Solvers;

@@ -3,6 +3,7 @@ use crate::input::decode::decode;
 use crate::input::document::read_leniently;
 use crate::input::{Cases, InputError, Reader};
 use crate::{GameState, MemoryBudget, Random};
+use std::fmt;
 
 /// The rules of a problem's game.
 pub type RulesOf<P> = <<P as Problem>::State as GameState>::Rules;
@@ -40,11 +41,16 @@ pub trait Problem: Sized + 'static {
     const MOST_BYTES: u64 = 64 << 20;
 
     /// The judge's output for one case, with no final newline.
+    ///
+    /// The default is the [value](super::Value), whose kind depends on the solver: a Grundy value,
+    /// a score, or only who wins. [`Value::result`](super::Value::result) is the same for all.
     fn answer(_rules: &RulesOf<Self>, answer: &Answer<MoveOf<Self>>) -> String {
         answer.value().to_string()
     }
 
     /// A state as lines of text, for replay, play and pictures.
+    ///
+    /// To show whose turn it is, keep that in the state, and let `canonical` forget it.
     fn draw(_rules: &RulesOf<Self>, state: &Self::State) -> String {
         format!("{state:?}")
     }
@@ -71,7 +77,10 @@ pub trait Problem: Sized + 'static {
     }
 
     /// Reads someone's output for one case, where more than one output can be right.
-    fn read_claim(_output: &mut Reader<'_>) -> Result<Claim<MoveOf<Self>>, InputError> {
+    fn read_claim(
+        _rules: &RulesOf<Self>,
+        _output: &mut Reader<'_>,
+    ) -> Result<Claim<MoveOf<Self>>, InputError> {
         Ok(Claim::Text)
     }
 
@@ -86,6 +95,12 @@ pub trait Problem: Sized + 'static {
 pub struct Case<S: GameState> {
     pub(crate) rules: S::Rules,
     pub(crate) starts: Vec<S>,
+}
+
+impl<S: GameState> fmt::Debug for Case<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Case").field("starts", &self.starts).finish_non_exhaustive()
+    }
 }
 
 impl<S: GameState> Case<S> {

@@ -2,9 +2,8 @@
 
 use super::solvers::{Kind, worth_ranking};
 use super::{Answer, Problem, Solvers};
-use crate::game::PlainScored;
 use crate::testing::{abilities, puzzles};
-use crate::{Encode, Fitness, Plain, Puzzle, Ranked, Reversible, Weighted};
+use crate::{Encode, Fitness, Plain, PlainScored, Puzzle, Ranked, Reversible, Weighted};
 
 /// Runs `$solve` on the game, or on its literal rules under `--plain`.
 macro_rules! either_way {

@@ -1,8 +1,10 @@
-use super::{Answer, MoveOf, Plugin, Problem, RulesOf};
-use crate::host::Request;
-use crate::host::survey::Survey;
+use super::{Answer, MoveOf, Problem, RulesOf};
+use crate::host::{Request, SolverInfo};
+use crate::solver::retrograde::FinalScore;
+use crate::solver::survey::Survey;
 use crate::testing::exam::{Exam, Verdict};
 use crate::{Census, GameState, Limits, Ranked, Report, explore, explore_ranked};
+use std::fmt;
 
 /// Above this many ranks, clearing the bits would outlast most searches.
 const MOST_RANKS: u64 = 1 << 32;
@@ -24,7 +26,8 @@ pub(crate) type CountTogether<S> = fn(
 /// `bfs` and `explore` on a cluster.
 #[cfg(feature = "cluster")]
 type Together<P> = (Box<Run<P>>, CountTogether<<P as Problem>::State>);
-type TakeSurvey<S> = fn(&<S as GameState>::Rules, &[S], &Limits) -> Report<Survey<S>>;
+type TakeSurvey<S> =
+    fn(&<S as GameState>::Rules, &[S], FinalScore<S>, &Limits) -> Report<Survey<S>>;
 type Equality<R> = fn(&R, &R) -> bool;
 
 pub(crate) struct Solver<P: Problem> {
@@ -45,7 +48,7 @@ pub(crate) enum Kind<S: GameState> {
         horizon: fn(&S::Rules) -> Option<u32>,
     },
     Game {
-        final_score: fn(&S, &S::Rules) -> i32,
+        final_score: FinalScore<S>,
         moves_again: fn(&S, &S::Rules, S::Move) -> bool,
         survey: TakeSurvey<S>,
     },
@@ -62,9 +65,16 @@ pub struct Solvers<P: Problem> {
     pub(crate) checks: Vec<Check<P>>,
     pub(crate) count: Count<P::State>,
     pub(crate) same_rules: Option<Equality<RulesOf<P>>>,
-    pub(crate) misere: Option<fn() -> Plugin>,
+    /// For an impartial game: turns these solvers into those for misère play.
+    pub(super) misere: Option<fn(Self) -> Self>,
     #[cfg(feature = "cluster")]
     pub(crate) together: Option<Together<P>>,
+}
+
+impl<P: Problem> fmt::Debug for Solvers<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.list.iter().map(|solver| solver.name)).finish()
+    }
 }
 
 impl<P: Problem> Solvers<P> {
@@ -99,24 +109,6 @@ impl<P: Problem> Solvers<P> {
         self
     }
 
-    /// A solver of your own, such as one built on [`heaps`](crate::heaps). It gets the rules,
-    /// the first start, the limits, and how many winning moves are wanted at most. Under `--plain` the next solver
-    /// in the list runs in its place.
-    pub fn custom(
-        self,
-        name: &'static str,
-        run: impl Fn(&RulesOf<P>, &P::State, &Limits, usize) -> Report<Answer<MoveOf<P>>>
-        + Send
-        + Sync
-        + 'static,
-    ) -> Self {
-        let mut solvers = self.with(name, move |rules, starts, request| {
-            run(rules, &starts[0], &request.limits, request.detail.winning_moves())
-        });
-        solvers.list.last_mut().into_iter().for_each(|solver| solver.lists_moves = false);
-        solvers
-    }
-
     /// Lets `solve explore` use the game's rank.
     pub fn explore_ranked(mut self) -> Self
     where
@@ -137,6 +129,17 @@ impl<P: Problem> Solvers<P> {
     {
         self.same_rules = Some(PartialEq::eq);
         self
+    }
+
+    pub(crate) fn offered(&self) -> Vec<SolverInfo> {
+        self.list
+            .iter()
+            .map(|solver| SolverInfo { name: solver.name, exact: solver.exact })
+            .collect()
+    }
+
+    pub(crate) fn under_misere(self) -> Option<Self> {
+        Some(self.misere?(self))
     }
 
     pub(crate) fn horizon(&self, rules: &RulesOf<P>) -> Option<u64> {

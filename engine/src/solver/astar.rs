@@ -83,9 +83,9 @@ impl<S: Weighted> Search<'_, S> {
         let (mut ticker, mut moves, mut proved) = (meter.ticker(), Moves::new(), 0);
         let mut children: Vec<S> =
             starts.iter().map(|start| start.clone().canonical(rules)).collect();
-        let mut places = Vec::new();
-        self.set.insert_all(&children, Whole, meter, |place| places.push(place as u32))?;
-        for &place in &places {
+        let mut places = Store::new(meter.account());
+        self.set.insert_all(&children, Whole, meter, Some(&mut places))?;
+        for &place in places.iter() {
             self.offer(place, Route { cost: 0, parent: place })?;
         }
         while let Some(Open { estimate: Reverse(estimate), cost, state: parent }) = self.open.pop()
@@ -106,8 +106,8 @@ impl<S: Weighted> Search<'_, S> {
             children.clear();
             children.extend(moves.iter().map(|&mv| state.apply(rules, mv).canonical(rules)));
             places.clear();
-            self.set.insert_all(&children, Whole, meter, |place| places.push(place as u32))?;
-            for (&mv, &place) in moves.iter().zip(&places) {
+            self.set.insert_all(&children, Whole, meter, Some(&mut places))?;
+            for (&mv, &place) in moves.iter().zip(places.iter()) {
                 self.offer(place, Route { cost: cost + u64::from(state.cost(rules, mv)), parent })?;
             }
         }

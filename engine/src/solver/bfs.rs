@@ -2,9 +2,10 @@
 
 use super::layers::{HashedLayers, History, RankedLayers};
 use super::line::follow;
+use crate::game::wrap_rules;
 use crate::limits::Meter;
 use crate::table::{Dominance, Whole};
-use crate::{GameState, Known, Limits, Moves, Plan, Puzzle, Ranked, Reason, Report, Reversible};
+use crate::{GameState, Known, Limits, Plan, Puzzle, Ranked, Reason, Report, Reversible};
 use crate::{Stop, UNREACHABLE};
 
 type Found<S> = Result<Option<Plan<<S as GameState>::Move>>, Stop>;
@@ -102,24 +103,19 @@ pub fn bfs_bidirectional<S: Reversible>(
         let side =
             |ends: Vec<S>| HashedLayers::new(rules, ends.into_iter().map(Unpruned), Whole, meter);
         let (mut forward, mut backward) = (side(starts.to_vec())?, side(S::goals(rules))?);
-        for depth in 1..=S::horizon(rules).map_or(u64::MAX, u64::from) {
-            meter.prove(Known::MovesAtLeast(depth));
+        deepen(rules, starts, meter, |_| {
             let (near, far) = if forward.width() <= backward.width() {
                 (&mut forward, &backward)
             } else {
                 (&mut backward, &forward)
             };
-            if near.width() == 0 {
-                break;
-            }
-            if let Some(middle) = near.advance(|_| true, |state| far.contains(state))? {
-                let rest = backward.chain_to(middle.clone())?.into_iter().rev().skip(1);
-                let chain = forward.chain_to(middle)?.into_iter().chain(rest);
-                let chain: Vec<S> = chain.map(|link| link.0).collect();
-                return Ok(Some(follow(rules, starts, &chain)?));
-            }
-        }
-        Ok(None)
+            let Some(middle) = near.advance(|_| true, |state| far.contains(state))? else {
+                return Ok(Layer::Width(near.width()));
+            };
+            let rest = backward.chain_to(middle.clone())?.into_iter().rev().skip(1);
+            let chain = forward.chain_to(middle)?.into_iter().chain(rest);
+            Ok(Layer::Goal(chain.map(|link| link.0).collect()))
+        })
     })
 }
 
@@ -128,14 +124,36 @@ fn hashed<S: Puzzle>(rules: &S::Rules, starts: &[S], meter: &Meter<'_>) -> Found
         return found;
     }
     let mut layers = HashedLayers::new(rules, starts.iter().cloned(), Dominance(rules), meter)?;
-    for depth in 1..=S::horizon(rules).map_or(u64::MAX, u64::from) {
-        if layers.width() == 0 {
-            break;
-        }
-        meter.prove(Known::MovesAtLeast(depth));
+    deepen(rules, starts, meter, |depth| {
         let keep = |state: &S| in_time(rules, state, depth);
-        if let Some(goal) = layers.advance(keep, |state| state.is_goal(rules))? {
-            return Ok(Some(follow(rules, starts, &layers.chain_to(goal)?)?));
+        Ok(match layers.advance(keep, |state| state.is_goal(rules))? {
+            Some(goal) => Layer::Goal(layers.chain_to(goal)?),
+            None => Layer::Width(layers.width()),
+        })
+    })
+}
+
+/// What one more layer of a search held.
+pub(super) enum Layer<S> {
+    /// A goal, at the end of this chain of canonical states.
+    Goal(Vec<S>),
+    /// No goal, but this many states to go on from.
+    Width(u64),
+}
+
+/// Asks for the layer at each depth from 1, up to a goal, an empty layer or the horizon.
+pub(super) fn deepen<S: Puzzle>(
+    rules: &S::Rules,
+    starts: &[S],
+    meter: &Meter<'_>,
+    mut layer_at: impl FnMut(u64) -> Result<Layer<S>, Stop>,
+) -> Found<S> {
+    for depth in 1..=S::horizon(rules).map_or(u64::MAX, u64::from) {
+        meter.prove(Known::MovesAtLeast(depth));
+        match layer_at(depth)? {
+            Layer::Goal(chain) => return Ok(Some(follow(rules, starts, &chain)?)),
+            Layer::Width(0) => break,
+            Layer::Width(_) => {}
         }
     }
     Ok(None)
@@ -161,22 +179,4 @@ pub(super) fn settled_at_once<S: Puzzle>(rules: &S::Rules, starts: &[S]) -> Opti
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Unpruned<S>(S);
 
-impl<S: GameState> GameState for Unpruned<S> {
-    type Rules = S::Rules;
-    type Move = S::Move;
-
-    #[inline]
-    fn moves(&self, rules: &S::Rules, out: &mut Moves<S::Move>) {
-        self.0.moves(rules, out);
-    }
-
-    #[inline]
-    fn apply(&self, rules: &S::Rules, mv: S::Move) -> Self {
-        Self(self.0.apply(rules, mv))
-    }
-
-    #[inline]
-    fn canonical(self, rules: &S::Rules) -> Self {
-        Self(self.0.canonical(rules))
-    }
-}
+wrap_rules!(Unpruned: GameState, canonical);

@@ -3,10 +3,8 @@
 use super::layers::{History, RankedLayers};
 use crate::limits::Meter;
 use crate::table::Store;
-use crate::{Limits, Ranked, Report, Stop};
+use crate::{Limits, Ranked, Report};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError, TryLockError};
-use std::time::Duration;
 
 /// The distances to the goal in a simplified puzzle, at a byte each.
 ///
@@ -63,54 +61,5 @@ impl Distances {
     #[inline]
     pub fn get(&self, entry: usize) -> u32 {
         self.0[entry].load(Relaxed).into()
-    }
-}
-
-/// Keeps the tables that were built last, so that the cases of a batch share them.
-#[derive(Debug)]
-pub struct Shelf<K, T>(Mutex<Vec<(K, Arc<T>)>>);
-
-impl<K: PartialEq, T> Shelf<K, T> {
-    const CAPACITY: usize = 4;
-
-    /// An empty shelf, fit for a `static`.
-    pub const fn new() -> Self {
-        Self(Mutex::new(Vec::new()))
-    }
-
-    /// The tables for `key`, built now if nobody has. Waiting for another builder counts against
-    /// `limits`. `build` gets a function that tells what is left of them, to call for each table.
-    pub fn get_or_build(
-        &self,
-        key: K,
-        limits: &Limits,
-        build: impl FnOnce(&dyn Fn() -> Limits) -> Result<T, Stop>,
-    ) -> Result<Arc<T>, Stop> {
-        let report = Meter::run(limits, |meter| {
-            let mut shelf = loop {
-                match self.0.try_lock() {
-                    Ok(shelf) => break shelf,
-                    Err(TryLockError::Poisoned(poisoned)) => {
-                        break PoisonError::into_inner(poisoned);
-                    }
-                    Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(1)),
-                }
-                meter.check()?;
-            };
-            if let Some((_, tables)) = shelf.iter().find(|(other, _)| *other == key) {
-                return Ok(Arc::clone(tables));
-            }
-            shelf.truncate(Self::CAPACITY - 1);
-            let tables = Arc::new(build(&|| meter.side_limits())?);
-            shelf.insert(0, (key, Arc::clone(&tables)));
-            Ok(tables)
-        });
-        report.into_outcome()
-    }
-}
-
-impl<K: PartialEq, T> Default for Shelf<K, T> {
-    fn default() -> Self {
-        Self::new()
     }
 }

@@ -30,11 +30,13 @@ pub(crate) struct Graph<S> {
 }
 
 impl<S: GameState> Graph<S> {
-    /// The states within `max_depth` moves of `starts`. Those at that depth get no edges.
+    /// The states within `max_depth` moves of `starts`. The last layer, which is also the first
+    /// to make `enough` states, gets no edges.
     pub(crate) fn build(
         rules: &S::Rules,
         starts: &[S],
         max_depth: Option<u64>,
+        enough: usize,
         meter: &Meter<'_>,
     ) -> Result<Self, Reason> {
         let account = meter.account();
@@ -42,14 +44,14 @@ impl<S: GameState> Graph<S> {
         let mut graph = Self { set: StateSet::new(account), children, layers: Store::new(account) };
         for (step, starts) in starts.chunks(64).enumerate() {
             meter.check_step(step)?;
-            graph.set.insert_all(starts, Whole, meter, |_| ())?;
+            graph.set.insert_all(starts, Whole, meter, None)?;
         }
         graph.children.starts.push(0)?;
         let (mut ticker, mut moves, mut batch) = (meter.ticker(), Moves::new(), Vec::new());
         let mut layer = 0..graph.len();
         while !layer.is_empty() {
             meter.prove(Known::StatesAtLeast(layer.end as u64));
-            let expands = max_depth != Some(graph.layers.len() as u64);
+            let expands = max_depth != Some(graph.layers.len() as u64) && layer.end < enough;
             graph.layers.push(layer.len() as u64)?;
             for index in layer.clone() {
                 ticker.tick()?;
@@ -62,12 +64,7 @@ impl<S: GameState> Graph<S> {
                 let edges = graph.children.items.len() + batch.len();
                 graph.children.starts.push(u32::try_from(edges).map_err(|_| Reason::Memory)?)?;
                 if batch.len() >= BATCH || index + 1 == layer.end {
-                    let items = &mut graph.children.items;
-                    items.reserve(batch.len())?;
-                    // The room is reserved, so a push cannot fail.
-                    graph
-                        .set
-                        .insert_all(&batch, Whole, meter, |child| _ = items.push(child as u32))?;
+                    graph.set.insert_all(&batch, Whole, meter, Some(&mut graph.children.items))?;
                     batch.clear();
                 }
             }

@@ -16,3 +16,4 @@ mod layers;
 pub(crate) mod line;
 pub(crate) mod minimax;
 pub(crate) mod retrograde;
+pub(crate) mod survey;

@@ -10,6 +10,9 @@ use std::fmt;
 /// Marks an edge after which the same player moves again.
 const AGAIN: u32 = 1 << 31;
 
+/// [`TwoPlayer::final_score`], or what misère play puts in its place.
+pub(crate) type FinalScore<S> = fn(&S, &<S as GameState>::Rules) -> i32;
+
 /// How a game ends for the player to move, if the winner hurries and the loser delays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
@@ -68,7 +71,13 @@ pub fn retrograde<S: TwoPlayer>(
     starts: &[S],
     limits: &Limits,
 ) -> Report<Fates<S>> {
-    Meter::run(limits, |meter| Ok(Fates::solve(rules, starts, meter)?))
+    Meter::run(limits, |meter| Ok(Fates::solve(rules, starts, S::final_score, meter)?))
+}
+
+impl<S: GameState> fmt::Debug for Fates<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Fates").field("states", &self.fates.len()).finish_non_exhaustive()
+    }
 }
 
 impl<S: GameState> Fates<S> {
@@ -84,8 +93,13 @@ impl<S: GameState> Fates<S> {
 }
 
 impl<S: TwoPlayer> Fates<S> {
-    pub(crate) fn solve(rules: &S::Rules, starts: &[S], meter: &Meter<'_>) -> Result<Self, Reason> {
-        let graph = Graph::build(rules, starts, None, meter)?;
+    pub(crate) fn solve(
+        rules: &S::Rules,
+        starts: &[S],
+        final_score: FinalScore<S>,
+        meter: &Meter<'_>,
+    ) -> Result<Self, Reason> {
+        let graph = Graph::build(rules, starts, None, usize::MAX, meter)?;
         if graph.len() >= AGAIN as usize {
             return Err(Reason::Memory);
         }
@@ -104,9 +118,10 @@ impl<S: TwoPlayer> Fates<S> {
         for (index, state) in states.iter().enumerate() {
             meter.check_step(index)?;
             hopes[index] = graph.children.of(index).len() as u32;
-            if hopes[index] == 0 && state.final_score(rules) != 0 {
-                fates[index] =
-                    if state.final_score(rules) > 0 { Fate::Win(0) } else { Fate::Loss(0) };
+            if hopes[index] == 0
+                && let score @ (..=-1 | 1..) = final_score(state, rules)
+            {
+                fates[index] = if score > 0 { Fate::Win(0) } else { Fate::Loss(0) };
                 settled.push(index as u32)?;
             }
         }

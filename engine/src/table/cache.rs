@@ -1,7 +1,7 @@
 use super::{Store, hash_of};
 use crate::Reason;
+use crate::hardware::prefetch;
 use crate::limits::Meter;
-use crate::limits::system::prefetch;
 use std::hash::Hash;
 use std::sync::{Mutex, PoisonError};
 

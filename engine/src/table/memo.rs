@@ -1,6 +1,6 @@
 use super::hash_of;
 use crate::Reason;
-use crate::limits::system::prefetch;
+use crate::hardware::prefetch;
 use crate::limits::{Account, Lease};
 use hashbrown::HashTable;
 use std::hash::Hash;

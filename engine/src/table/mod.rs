@@ -3,11 +3,13 @@
 
 mod cache;
 mod memo;
+mod shelf;
 mod state_set;
 mod store;
 
 pub(crate) use cache::{Access, Bounds, Cache};
 pub(crate) use memo::Memo;
+pub use shelf::Shelf;
 pub(crate) use state_set::{Dominance, Identity, StateSet, Whole};
 pub(crate) use store::Store;
 

@@ -12,7 +12,7 @@
 //! search spends most of its time waiting for slots.
 
 use super::{Store, hash_of};
-use crate::limits::system::{prefetch, release_free_memory};
+use crate::hardware::{prefetch, release_free_memory};
 use crate::limits::{Account, Meter};
 use crate::{GameState, Puzzle, Reason};
 use std::hint::select_unpredictable;
@@ -95,20 +95,24 @@ impl<S: GameState> StateSet<S> {
         }
     }
 
-    /// Adds the states that are new, in order, and tells `placed` where each one is.
-    #[inline]
+    /// Adds the states that are new, in order, and appends the position of each to `placed`.
     pub(crate) fn insert_all(
         &mut self,
         states: &[S],
         identity: impl Identity<S>,
         meter: &Meter<'_>,
-        mut placed: impl FnMut(usize),
+        mut placed: Option<&mut Store<u32>>,
     ) -> Result<(), Reason> {
         // A set that fits the processor's cache has nothing to wait for.
         if states.len() < 2 * LEAD || (self.slots.len() < 1 << 14 && states.len() < BLOCK) {
             self.make_room(states.len(), identity, meter)?;
-            let mut insert = |state: &S| self.insert(state, Self::hash(state, identity), identity);
-            return states.iter().try_for_each(|state| insert(state).map(&mut placed));
+            for state in states {
+                let place = self.insert(state, Self::hash(state, identity), identity)?;
+                if let Some(placed) = &mut placed {
+                    placed.push(place as u32)?;
+                }
+            }
+            return Ok(());
         }
         let (mut hashes, mut places, mut unsure) = ([0; BLOCK], [0; BLOCK], [0; BLOCK]);
         for block in states.chunks(BLOCK) {
@@ -120,7 +124,9 @@ impl<S: GameState> StateSet<S> {
             for index in unsure[..count].iter().copied().map(usize::from) {
                 places[index] = self.insert(&block[index], hashes[index], identity)? as u32;
             }
-            places[..block.len()].iter().for_each(|&place| placed(place as usize));
+            if let Some(placed) = &mut placed {
+                placed.extend_from_slice(&places[..block.len()])?;
+            }
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 use crate::Reason;
-use crate::limits::{Account, Lease, Meter, system};
+use crate::hardware::prefer_huge_pages;
+use crate::limits::{Account, Lease, Meter};
 use std::ops::{Deref, DerefMut};
 
 /// A vector that is paid for from the memory budget.
@@ -23,7 +24,7 @@ impl<T> Store<T> {
         const PIECE: usize = 1 << 16;
         let mut store = Self::new(meter.account());
         store.set_capacity(len)?;
-        system::prefer_huge_pages(store.items.spare_capacity_mut());
+        prefer_huge_pages(store.items.spare_capacity_mut());
         loop {
             store.items.resize_with(len.min(store.len() + PIECE), &mut item);
             if store.len() == len {

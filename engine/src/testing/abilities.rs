@@ -9,7 +9,7 @@ pub(crate) fn rank<S: Ranked>(exam: &Exam<'_, S>) -> Verdict<S> {
     if count == u64::MAX {
         return Ok(());
     }
-    exam.each(|_, state| {
+    exam.each(&mut |_, state| {
         let rank = state.rank(rules);
         match owners.insert(rank, state.clone()) {
             Some(other) => Some(("rank", format!("{other:?} has the rank {rank} too"))),
@@ -18,7 +18,7 @@ pub(crate) fn rank<S: Ranked>(exam: &Exam<'_, S>) -> Verdict<S> {
             }),
         }
     })?;
-    exam.each(|_, state| {
+    exam.each(&mut |_, state| {
         let differs = |&mv: &S::Move| {
             let next = state.apply(rules, mv);
             state.rank_after(rules, state.rank(rules), mv, &next) != next.rank(rules)
@@ -26,7 +26,7 @@ pub(crate) fn rank<S: Ranked>(exam: &Exam<'_, S>) -> Verdict<S> {
         let mv = exam.moves(state).into_iter().find(differs)?;
         Some(("rank_after", format!("after `{mv}` it differs from `rank`")))
     })?;
-    exam.each(|_, state| {
+    exam.each(&mut |_, state| {
         let forms = [state.clone(), state.clone().canonical(rules)];
         let form = forms.into_iter().find(|form| S::unrank(rules, form.rank(rules)) != *form)?;
         Some((
@@ -39,7 +39,7 @@ pub(crate) fn rank<S: Ranked>(exam: &Exam<'_, S>) -> Verdict<S> {
 pub(crate) fn reversal<S: Reversible>(exam: &Exam<'_, S>) -> Verdict<S> {
     let rules = exam.rules;
     let goals: Vec<S> = S::goals(rules).into_iter().map(|goal| goal.canonical(rules)).collect();
-    exam.each(|_, state| {
+    exam.each(&mut |_, state| {
         if state.is_goal(rules) != goals.contains(&state.clone().canonical(rules)) {
             return Some(("goals", "it and `is_goal` disagree about this state".to_owned()));
         }
@@ -51,7 +51,7 @@ pub(crate) fn reversal<S: Reversible>(exam: &Exam<'_, S>) -> Verdict<S> {
 }
 
 pub(crate) fn encoding<S: Encode>(exam: &Exam<'_, S>) -> Verdict<S> {
-    exam.each(|_, state| {
+    exam.each(&mut |_, state| {
         let mut bytes = vec![0; S::BYTES];
         state.encode(&mut bytes);
         let back = S::decode(&bytes);

@@ -1,7 +1,8 @@
 //! The conformance kit: one call that checks a plugin's rules, hooks and solvers.
 //!
 //! It lists the literal game of each case, works out the true value of every state with a plain
-//! loop, and holds each hook against that. Of a case that is too large it checks a late position.
+//! loop, and holds each hook against that. Of a case with over 20,000 states it checks the opening
+//! and a late position.
 //!
 //! ```
 //! # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
@@ -16,151 +17,144 @@
 //! #     }
 //! #     fn solvers() -> Solvers<Self> { Solvers::puzzle().bfs().iddfs() }
 //! # }
-//! gamesearch::testing::check::<Dial>(&["28", "55"])?;
+//! let coverage = gamesearch::testing::check::<Dial>(&["28", "55"])?;
+//! assert_eq!(coverage.whole, 2);
 //! # Ok::<(), gamesearch::testing::Fault>(())
 //! ```
 
 pub(crate) mod abilities;
 pub(crate) mod exam;
+mod findings;
 pub(crate) mod games;
 pub(crate) mod puzzles;
 mod rules;
+mod solvers;
 
-use crate::host::{Detail, Host, Position, Request, Typed, TypedPosition};
-use crate::plugin::{Case, Plugin, Problem, Value};
+use crate::host::{Host, Position, Standing, Typed, TypedPosition, catch_panic};
+use crate::input::InputError;
+use crate::plugin::{Case, Problem};
 use crate::solver::line::legal;
-use crate::{GameState, Limits, Moves, Random};
+use crate::{GameState, Moves, Random};
 use exam::{Exam, Flaw};
-use std::fmt;
+use std::sync::Arc;
 
-const GENERATED_CASES: u64 = 24;
-const SOLVER_NODES: u64 = 2_000_000;
+pub use findings::{Coverage, Fault};
 
-/// What [`check`] found wrong. Both `Display` and `Debug` show the hook, a state and the input.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Fault {
-    hook: &'static str,
-    report: String,
-}
-
-impl Fault {
-    /// The name of the method at fault, such as `lower_bound`.
-    pub fn hook(&self) -> &'static str {
-        self.hook
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}` is at fault: {}", self.hook, self.report)
-    }
-}
-
-impl fmt::Debug for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl std::error::Error for Fault {}
+/// The sizes at which generated cases are checked, and at which they are only validated.
+const SMALL_SIZES: std::ops::RangeInclusive<u32> = 1..=24;
+const LARGE_SIZES: [u32; 6] = [40, 60, 80, 100, 100, 100];
 
 /// Checks a problem on `inputs`, on its sample, and on small generated cases if it has a generator.
 ///
-/// It fails if no case is small enough to check: about 20,000 states.
-pub fn check<P: Problem>(inputs: &[&str]) -> Result<(), Fault> {
-    let (host, problem) = (Host::from(Plugin::without_kit::<P>()), Typed::<P>::new());
-    let generated: Vec<String> = (0..GENERATED_CASES)
-        .filter_map(|index| host.generate(0, index, 1 + index as u32))
-        .collect();
-    let unreadable = |hook, input: &str, error| Fault {
-        hook,
-        report: format!("{error}\nin the input\n{input}"),
-    };
-    for input in &generated {
-        host.validate(input).map_err(|error| unreadable("generate", input, error))?;
-    }
-    let sample = Some(P::SAMPLE).filter(|sample| !sample.is_empty());
-    let mut checked = 0;
-    for input in generated.iter().map(String::as_str).chain(sample).chain(inputs.iter().copied()) {
-        for case in Case::read_all::<P>(input).map_err(|error| unreadable("read", input, error))? {
+/// It fails if no case is small enough to check even in part.
+pub fn check<P: Problem>(inputs: &[&str]) -> Result<Coverage, Fault> {
+    let problem = Typed::<P>(Arc::new(P::solvers()));
+    check_inputs(&Host::new::<P>(), inputs, &|input, coverage| {
+        for case in Case::read_all::<P>(input).map_err(|error| unreadable("read", &error))? {
             let case = problem.position(case, 1);
-            checked += usize::from(check_case(&problem, &case).map_err(
-                |Flaw { hook, message, state }| Fault {
-                    hook,
-                    report: format!(
-                        "{message}\nin the state\n{}\nof the input\n{input}",
-                        P::draw(&case.rules, &state)
-                    ),
-                },
-            )?);
+            check_case(&problem, &case, coverage).map_err(|Flaw { hook, message, state }| {
+                let picture = P::draw(&case.rules, &state);
+                Fault { hook, report: format!("{message}\nin the state\n{}", picture.trim_end()) }
+            })?;
         }
-    }
-    let report =
-        "no case is small enough to check: pass one with fewer than 20,000 states".to_owned();
-    if checked > 0 { Ok(()) } else { Err(Fault { hook: "SAMPLE", report }) }
+        Ok(())
+    })
 }
 
-/// Checks the case, or else the first small position on a random walk. False if there is none.
+type CheckInput<'f> = dyn Fn(&str, &mut Coverage) -> Result<(), Fault> + 'f;
+
+fn check_inputs(host: &Host, inputs: &[&str], check: &CheckInput<'_>) -> Result<Coverage, Fault> {
+    let mut generated = Vec::new();
+    for (index, size) in (0..).zip(SMALL_SIZES.chain(LARGE_SIZES)) {
+        let Some(input) = host.generate(0, index, size) else { break };
+        on_input(&input, || {
+            host.validate(&input).map(drop).map_err(|error| unreadable("generate", &error))
+        })?;
+        generated.extend(SMALL_SIZES.contains(&size).then_some(input));
+    }
+    let sample = Some(host.sample).filter(|sample| !sample.is_empty());
+    let mut coverage = Coverage::default();
+    for input in generated.iter().map(String::as_str).chain(sample).chain(inputs.iter().copied()) {
+        on_input(input, || check(input, &mut coverage))?;
+    }
+    if coverage.whole + coverage.in_part == 0 {
+        let report = "no case is small enough to check: pass one with fewer than 20,000 states, \
+            or a puzzle that is a few moves from its goal";
+        return Err(Fault { hook: "SAMPLE", report: report.to_owned() });
+    }
+    Ok(coverage)
+}
+
+/// Adds the input to whatever goes wrong in `work`.
+fn on_input(input: &str, work: impl FnOnce() -> Result<(), Fault>) -> Result<(), Fault> {
+    catch_panic(work)
+        .unwrap_or_else(|panic| {
+            Err(Fault { hook: "Problem", report: format!("it panicked: {panic}") })
+        })
+        .map_err(|Fault { hook, report }| Fault {
+            hook,
+            report: format!("{report}\nin the input\n{input}"),
+        })
+}
+
+fn unreadable(hook: &'static str, error: &InputError) -> Fault {
+    Fault { hook, report: error.to_string() }
+}
+
 fn check_case<P: Problem>(
     problem: &Typed<P>,
     case: &TypedPosition<P>,
-) -> Result<bool, Flaw<P::State>> {
-    let (rules, random) = (&*case.rules, &mut Random::new(0));
-    let mut starts = case.starts.clone();
-    for round in 0..8 {
-        if starts.iter().any(|start| P::is_vast(rules, start)) {
+    coverage: &mut Coverage,
+) -> Result<(), Flaw<P::State>> {
+    let (rules, horizon) = (&*case.rules, problem.0.horizon(&case.rules));
+    let take = |exam: &Exam<'_, P::State>| {
+        rules::check::<P>(exam)?;
+        problem.0.checks.iter().try_for_each(|check| check(exam))
+    };
+    let agree = |position: &TypedPosition<P>| {
+        solvers::agree(position, &problem.0.offered()).map_err(|(hook, message)| Flaw {
+            hook,
+            message,
+            state: position.starts[0].clone(),
+        })
+    };
+    if case.starts.iter().any(|start| P::is_vast(rules, start)) {
+        coverage.unsolved += 1;
+        return Ok(());
+    }
+    rules::repeatable(rules, &case.starts[0])?;
+    if let Some(exam) = Exam::new(rules, &case.starts, horizon) {
+        coverage.whole += 1;
+        return take(&exam).and_then(|()| agree(case));
+    }
+    if let Some(exam) = Exam::opening(rules, &case.starts, horizon) {
+        take(&exam)?;
+        if exam.states().iter().any(|state| case.at(state.clone()).standing() == Standing::Solved) {
+            coverage.in_part += 1;
+            return agree(case);
+        }
+    }
+    let (mut late, random) = (case.starts[0].clone(), &mut Random::new(0));
+    for steps in (2..16).step_by(2) {
+        late = wander(rules, late, steps, random);
+        if P::is_vast(rules, &late) {
             break;
         }
-        rules::repeatable(rules, &starts[0])?;
-        if let Some(exam) = Exam::new(rules, &starts, problem.0.horizon(rules)) {
-            rules::check::<P>(&exam)?;
-            problem.0.checks.iter().try_for_each(|check| check(&exam))?;
-            solvers_agree(problem, &case.at(starts[0].clone()))?;
-            return Ok(true);
-        }
-        for _ in 0..2 + 2 * round {
-            let mut moves = Moves::new();
-            if let moves @ [_, ..] = legal(&starts[0], rules, &mut moves) {
-                starts = vec![starts[0].apply(rules, moves[random.index(moves.len())])];
-            }
+        if let Some(exam) = Exam::new(rules, std::slice::from_ref(&late), horizon) {
+            coverage.in_part += 1;
+            return take(&exam).and_then(|()| agree(&case.at(late)));
         }
     }
-    Ok(false)
+    coverage.unsolved += 1;
+    Ok(())
 }
 
-/// Every exact solver, with hooks and without, must give the same result.
-fn solvers_agree<P: Problem>(
-    problem: &Typed<P>,
-    case: &TypedPosition<P>,
-) -> Result<(), Flaw<P::State>> {
-    let mut answers: Vec<(String, Value)> = Vec::new();
-    for plain in [true, false] {
-        for solver in problem.0.list.iter().filter(|solver| solver.exact) {
-            let limits = Limits::new().threads(1).nodes(SOLVER_NODES);
-            let request = &mut Request {
-                solver: Some(solver.name),
-                plain,
-                ..Request::new(limits, Detail::Moves)
-            };
-            let name = format!("{}{}", solver.name, if plain { " --plain" } else { "" });
-            let flaw = |message| Flaw { hook: "solvers", message, state: case.starts[0].clone() };
-            let value = match case.solve(request).into_outcome() {
-                Ok(solution) => solution.value,
-                Err(stop) if stop.reason() == crate::Reason::UnsoundHook => {
-                    return Err(flaw(format!("{name}: {stop}")));
-                }
-                Err(_) => continue,
-            };
-            let comparable =
-                |other: Value| std::mem::discriminant(&other) == std::mem::discriminant(&value);
-            let differs = |&&(_, other): &&(String, Value)| {
-                other.result() != value.result() || (comparable(other) && other != value)
-            };
-            if let Some((other, theirs)) = answers.iter().find(differs) {
-                return Err(flaw(format!("{name} gives {value:?}, but {other} gives {theirs:?}")));
-            }
-            answers.push((name, value));
+fn wander<S: GameState>(rules: &S::Rules, mut state: S, steps: u32, random: &mut Random) -> S {
+    let mut moves = Moves::new();
+    for _ in 0..steps {
+        if let moves @ [_, ..] = legal(&state, rules, &mut moves) {
+            state = state.apply(rules, moves[random.index(moves.len())]);
         }
     }
-    Ok(())
+    state
 }

@@ -1,12 +1,15 @@
 //! The hooks of puzzles, against true distances.
 
 use super::exam::{Exam, Verdict};
-use crate::{Puzzle, UNREACHABLE, Weighted};
+use crate::{Limits, Puzzle, UNREACHABLE, Weighted};
 use hashbrown::{HashMap, HashSet};
+use std::time::Duration;
+
+const SHARPENING_TIME: Duration = Duration::from_secs(10);
 
 /// The cheapest way to a goal from each state. Beyond the horizon it may be too high.
 fn true_costs<S: Weighted>(exam: &Exam<'_, S>) -> Vec<Option<u64>> {
-    exam.fixed_point(|state, children| {
+    exam.fixed_point(&|state, children| {
         let through = |&(mv, rest): &(S::Move, Option<u64>)| {
             Some(rest? + u64::from(state.cost(exam.rules, mv)))
         };
@@ -19,40 +22,69 @@ fn true_costs<S: Weighted>(exam: &Exam<'_, S>) -> Vec<Option<u64>> {
 }
 
 pub(crate) fn weighted_hooks<S: Weighted>(exam: &Exam<'_, S>) -> Verdict<S> {
-    shared_hooks(exam, &true_costs(exam), "cost_bound")
+    let costs = true_costs(exam);
+    canonical_plays_alike(exam)?;
+    bound_is_low_enough(exam, &costs, "cost_bound")?;
+    // A cheaper way may have any number of moves, so only the whole game shows the best.
+    candidates_keep_a_best_move(exam, &costs, |moves_left, _| moves_left == u64::MAX)
 }
 
-fn shared_hooks<S: Weighted>(
-    exam: &Exam<'_, S>,
-    costs: &[Option<u64>],
-    bound_hook: &'static str,
-) -> Verdict<S> {
-    let (rules, edges) = (exam.rules, exam.edges());
+pub(crate) fn hooks<S: Puzzle>(exam: &Exam<'_, S>) -> Verdict<S> {
+    let (rules, costs) = (exam.rules, true_costs(exam));
+    canonical_plays_alike(exam)?;
+    bound_is_low_enough(exam, &costs, "lower_bound")?;
+    candidates_keep_a_best_move(exam, &costs, |moves_left, cost| cost <= moves_left)?;
+    steps_are_true(exam)?;
+    dominance_is_true(exam, &costs)?;
+    S::sharpen_bound(rules, u64::MAX, &Limits::new().time(SHARPENING_TIME));
+    bound_is_low_enough(exam, &costs, "sharpen_bound")?;
+    steps_are_true(exam)
+}
+
+fn canonical_plays_alike<S: Weighted>(exam: &Exam<'_, S>) -> Verdict<S> {
+    let rules = exam.rules;
     let canonical = |state: &S| state.clone().canonical(rules);
     let onward = |state: &S| -> HashSet<(S, u32)> {
         let step = |mv| (state.apply(rules, mv).canonical(rules), state.cost(rules, mv));
         exam.moves(state).into_iter().map(step).collect()
     };
-    exam.each(|_, state| {
+    exam.each(&mut |_, state| {
         let other = canonical(state);
         let alike = other == *state
             || (other.is_solved(rules) == state.is_solved(rules)
                 && onward(&other) == onward(state));
         (!alike).then(|| ("canonical", format!("it gives {other:?}, which does not play alike")))
-    })?;
-    exam.each(|index, state| {
+    })
+}
+
+fn bound_is_low_enough<S: Weighted>(
+    exam: &Exam<'_, S>,
+    costs: &[Option<u64>],
+    hook: &'static str,
+) -> Verdict<S> {
+    let rules = exam.rules;
+    exam.each(&mut |index, state| {
         let cost = costs[index]?;
         let too_high = |state: S| {
             Some(state.cost_bound(rules)).filter(|bound| bound.is_none_or(|bound| bound > cost))
         };
-        let bound = too_high(state.clone()).or_else(|| too_high(canonical(state)))?;
+        let bound = too_high(state.clone()).or_else(|| too_high(state.clone().canonical(rules)))?;
         let bound = bound
             .map_or("that no goal can be reached".to_owned(), |bound| format!("at least {bound}"));
-        Some((bound_hook, format!("it says {bound}, but there is a solution of {cost}")))
-    })?;
-    exam.each(|index, state| {
+        Some((hook, format!("it says {bound}, but there is a solution of {cost}")))
+    })
+}
+
+/// `is_exact` says whether a cost is the true one, given how many moves are listed beyond it.
+fn candidates_keep_a_best_move<S: Weighted>(
+    exam: &Exam<'_, S>,
+    costs: &[Option<u64>],
+    is_exact: fn(u64, u64) -> bool,
+) -> Verdict<S> {
+    let (rules, edges) = (exam.rules, exam.edges());
+    exam.each(&mut |index, state| {
         let cost = costs[index]
-            .filter(|&cost| !state.is_solved(rules) && cost <= exam.moves_left[index])?;
+            .filter(|&cost| !state.is_solved(rules) && is_exact(exam.moves_left[index], cost))?;
         let is_best = |&&(mv, child): &&(S::Move, usize)| {
             costs[child].map(|rest| rest + u64::from(state.cost(rules, mv))) == Some(cost)
         };
@@ -62,10 +94,9 @@ fn shared_hooks<S: Weighted>(
     })
 }
 
-pub(crate) fn hooks<S: Puzzle>(exam: &Exam<'_, S>) -> Verdict<S> {
-    let (rules, costs) = (exam.rules, true_costs(exam));
-    shared_hooks(exam, &costs, "lower_bound")?;
-    exam.each(|_, state| {
+fn steps_are_true<S: Puzzle>(exam: &Exam<'_, S>) -> Verdict<S> {
+    let rules = exam.rules;
+    exam.each(&mut |_, state| {
         let bound = state.lower_bound(rules);
         exam.moves(state).into_iter().find_map(|mv| {
             let next = state.apply(rules, mv);
@@ -81,15 +112,18 @@ pub(crate) fn hooks<S: Puzzle>(exam: &Exam<'_, S>) -> Verdict<S> {
             let back = exam.moves(&next).into_iter().find(is_false)?;
             Some(("undoes", format!("`{back}` does not undo `{mv}`")))
         })
-    })?;
+    })
+}
 
+fn dominance_is_true<S: Puzzle>(exam: &Exam<'_, S>, costs: &[Option<u64>]) -> Verdict<S> {
+    let rules = exam.rules;
     let mut rivals: HashMap<S, Vec<(usize, u32)>> = HashMap::new();
     for (index, state) in exam.states().iter().enumerate() {
         if let Some((key, strength)) = state.dominance(rules) {
             rivals.entry(key).or_default().push((index, strength));
         }
     }
-    exam.each(|index, state| {
+    exam.each(&mut |index, state| {
         let ((key, strength), cost) = (state.dominance(rules)?, costs[index]?);
         let is_worse = |&&(rival, theirs): &&(usize, u32)| {
             theirs >= strength

@@ -7,7 +7,7 @@ use crate::solver::line::legal;
 use crate::table::hash_of;
 use crate::{GameState, Moves};
 
-/// How many states are compared pair by pair, and have their moves' names read back.
+/// How many states are compared pair by pair, and are drawn and have their moves' names read back.
 const COMPARED: usize = 1000;
 const NAMED: usize = 50;
 
@@ -37,18 +37,22 @@ pub(super) fn repeatable<S: GameState>(rules: &S::Rules, state: &S) -> Verdict<S
 pub(super) fn check<P: Problem>(exam: &Exam<'_, P::State>) -> Verdict<P::State> {
     let (rules, states) = (exam.rules, exam.states());
     states.iter().try_for_each(|state| repeatable(rules, state))?;
-    exam.each(|index, state| {
+    exam.each(&mut |index, state| {
         // The list holds equal states twice only if their hashes differ.
         let earlier = if index < COMPARED { &states[..index] } else { &[] };
         let twin = earlier.iter().find(|other| *other == state)?;
         Some(("Hash", format!("{state:?} and {twin:?} are equal, but hash differently")))
     })?;
-    exam.each(|index, state| {
+    exam.each(&mut |index, state| {
         let moves = exam.moves(state);
         if let Some(mv) = exam.candidates(state).into_iter().find(|mv| !moves.contains(mv)) {
             return Some(("candidates", format!("`{mv}` is not a legal move")));
         }
         let sampled = index % states.len().div_ceil(NAMED) == 0;
+        if sampled {
+            // Any picture will do, but not a panic.
+            P::draw(rules, state);
+        }
         moves.into_iter().filter(|_| sampled).find_map(|mv| {
             let name = P::name_move(rules, state, mv);
             let read = find_move::<P>(rules, state, &name);

@@ -6,7 +6,7 @@
 
 use super::frame::Shape;
 use super::{Frame, Nibbles, Places};
-use crate::text::bits;
+use crate::bits::bits;
 use gamesearch::{Distances, GameState, Limits, Moves, Ranked, Shelf};
 use std::sync::Arc;
 
@@ -49,7 +49,7 @@ impl Tables {
                 let goal = rules.pattern(places, shape.blank_home);
                 let entry = |pattern: &Pattern| pattern.places as usize;
                 let distances =
-                    Distances::build(&rules, &[goal], rules.mask as usize + 1, entry, &limits());
+                    Distances::build(&rules, &[goal], rules.mask as usize + 1, entry, limits);
                 Ok((distances.into_outcome()?, rules.mask))
             };
             let patterns = frame.geometry.homes[1..]

@@ -1,10 +1,11 @@
 //! For each kind of fault, a plugin that has it, and the kit's catching it.
 
 use gamesearch::input::{InputError, Reader};
-use gamesearch::plugin::{Case, Problem, Solvers};
-use gamesearch::testing::{Fault, check};
+use gamesearch::plugin::{Answer, Case, Problem, Solvers};
+use gamesearch::testing::{Coverage, Fault, check};
 use gamesearch::{
-    Encode, GameState, Impartial, List, Moves, Puzzle, Ranked, Reversible, Summarize, TwoPlayer,
+    Encode, GameState, Impartial, Limits, List, Moves, Puzzle, Random, Ranked, Reversible,
+    Summarize, TwoPlayer,
 };
 use std::cell::Cell;
 use std::hash::{Hash, Hasher};
@@ -12,6 +13,7 @@ use std::hash::{Hash, Hasher};
 thread_local! {
     /// The hook that is broken.
     static BROKEN: Cell<&'static str> = const { Cell::new("") };
+    static SHARPENED: Cell<bool> = const { Cell::new(false) };
     static CALLS: Cell<u8> = const { Cell::new(0) };
 }
 
@@ -72,7 +74,11 @@ impl Puzzle for Slider {
     }
 
     fn lower_bound(&self, _: &()) -> u32 {
-        u32::from(self.0) / if broken("lower_bound") { 2 } else { 3 }
+        u32::from(self.0) / if broken("lower_bound") || SHARPENED.get() { 2 } else { 3 }
+    }
+
+    fn sharpen_bound(_: &(), _: u64, _: &Limits) {
+        SHARPENED.set(broken("sharpen_bound"));
     }
 
     fn bound_after(&self, _: &(), bound: u32, _: i8, next: &Self) -> u32 {
@@ -138,6 +144,10 @@ impl Problem for Slider {
 
     fn name_move(_: &(), _: &Self, step: i8) -> String {
         format!("go {}", if broken("name_move") { step.abs() } else { step })
+    }
+
+    fn answer(_: &(), answer: &Answer<i8>) -> String {
+        if broken("answer") { String::new() } else { answer.value().to_string() }
     }
 }
 
@@ -225,7 +235,10 @@ impl TwoPlayer for Scored {
     }
 
     fn score_bounds(&self, _: &()) -> (i32, i32) {
-        (-5, if broken("score_bounds") { 4 } else { 5 })
+        match self.0.0 {
+            [250, _] if broken("opening") => (9, 9),
+            _ => (-5, if broken("score_bounds") { 4 } else { 5 }),
+        }
     }
 }
 
@@ -234,7 +247,8 @@ impl Problem for Scored {
     const NAME: &str = "scored";
 
     fn read(input: &mut Reader<'_>) -> Result<Case<Self>, InputError> {
-        Ok(Case::new((), Self(Pair::read(input)?.starts()[0].clone())))
+        let heap = input.number("a heap", 0..=250)?;
+        Ok(Case::new((), Self(Pair([heap, heap]))))
     }
 
     fn solvers() -> Solvers<Self> {
@@ -242,8 +256,61 @@ impl Problem for Scored {
     }
 }
 
-fn catches(check: fn(&[&str]) -> Result<(), Fault>, hooks: &[&'static str]) {
-    assert_eq!(check(&["10"]), Ok(()));
+/// A number with no end of states, that goes to 0 by steps of 1 and 3.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Endless(i32);
+
+impl GameState for Endless {
+    type Rules = ();
+    type Move = i32;
+
+    fn moves(&self, _: &(), out: &mut Moves<i32>) {
+        out.extend([-3, -1, 1, 3]);
+    }
+
+    fn apply(&self, _: &(), step: i32) -> Self {
+        Self(self.0 + step)
+    }
+}
+
+impl Puzzle for Endless {
+    fn is_goal(&self, _: &()) -> bool {
+        self.0 == 0
+    }
+
+    fn lower_bound(&self, _: &()) -> u32 {
+        self.0.unsigned_abs() / if broken("lower_bound") { 2 } else { 3 }
+    }
+}
+
+impl Problem for Endless {
+    type State = Self;
+    const NAME: &str = "endless";
+
+    fn read(input: &mut Reader<'_>) -> Result<Case<Self>, InputError> {
+        let start = input.number("the start", 0..=input.cap(100, 1_000_000))?;
+        input.end_line()?;
+        Ok(Case::new((), Self(start)))
+    }
+
+    fn solvers() -> Solvers<Self> {
+        Solvers::puzzle().bfs()
+    }
+
+    fn draw(_: &(), state: &Self) -> String {
+        assert!(!broken("draw"), "no picture");
+        state.0.to_string()
+    }
+
+    fn generate(_: &mut Random, size: u32) -> Option<String> {
+        broken("generate").then(|| format!("{}\n", size + 1))
+    }
+}
+
+type Kit = fn(&[&str]) -> Result<Coverage, Fault>;
+
+fn catches(check: Kit, hooks: &[&'static str]) {
+    check(&["10"]).unwrap();
     for &hook in hooks {
         BROKEN.set(hook);
         let fault = check(&["10"]).expect_err(hook);
@@ -251,6 +318,7 @@ fn catches(check: fn(&[&str]) -> Result<(), Fault>, hooks: &[&'static str]) {
         assert!(fault.to_string().contains("in the state\n"), "{fault}");
     }
     BROKEN.set("");
+    SHARPENED.set(false);
 }
 
 #[test]
@@ -268,6 +336,8 @@ fn the_kit_names_the_broken_hook_of_a_puzzle() {
             "bound_after",
             "undoes",
             "dominance",
+            "answer",
+            "sharpen_bound",
         ],
     );
     catches(
@@ -280,6 +350,30 @@ fn the_kit_names_the_broken_hook_of_a_puzzle() {
 fn the_kit_names_the_broken_hook_of_a_game() {
     catches(check::<Pair>, &["canonical", "candidates", "components", "summary", "solvers"]);
     catches(check::<Scored>, &["score_bounds"]);
+}
+
+#[test]
+fn the_kit_checks_the_opening_of_a_large_game_and_says_what_it_saw() {
+    catches(check::<Endless>, &["lower_bound"]);
+    let coverage = check::<Endless>(&["10", "20", "999999"]).unwrap();
+    assert_eq!(coverage.to_string(), "cases checked whole: 0; in part: 2; too large: 1");
+    assert_eq!(check::<Endless>(&["999999"]).unwrap_err().hook(), "SAMPLE");
+
+    assert_eq!(check::<Scored>(&["10", "250"]).unwrap().whole, 1);
+    BROKEN.set("opening");
+    assert_eq!(check::<Scored>(&["10", "250"]).unwrap_err().hook(), "score_bounds");
+}
+
+#[test]
+fn the_kit_shows_the_input_of_a_panic_or_a_bad_generator() {
+    for (fault, report) in [
+        ("draw", "it panicked: no picture\nin the input\n10"),
+        ("generate", "found `101`\nin the input\n101\n"),
+    ] {
+        BROKEN.set(fault);
+        let fault = check::<Endless>(&["10"]).unwrap_err().to_string();
+        assert!(fault.ends_with(report), "{fault}");
+    }
 }
 
 #[test]
@@ -299,31 +393,37 @@ fn a_line_that_an_unsound_hook_found_is_never_reported() {
 
 #[test]
 fn every_built_in_problem_passes_the_kit() {
+    use gamesearch_problems::rules::*;
     use rayon::prelude::*;
 
-    // Beside its sample and its generated cases, for each form of a problem.
-    let edge_cases = |name: &str, form: usize| -> &[&str] {
-        match (name, form) {
-            ("marine", _) => &["Z1000 11000 00M00 00011 0001z 1 17"],
-            ("kid", _) => &["1 3 4 30 JJJJ JSEJ JJJJ", "1 1 4 9 JSEJ"],
-            ("stones", _) => &["2 5 2 2 2 1 1 6 1 1 1 1 1 2"],
-            ("ring", _) => &["6 2 3 1 0 2 2", "1 0", "2 3 0"],
-            ("tiles", _) => &["3 2 1 2 3 4 5 0 goal 3 0 2 1 5 4", "3 1 1 0 2", "1 1 0"],
-            ("cram", 0) => &["2 7", "3 4", "5 5 #.#.# ..... #.#.# ..... ##.##"],
-            ("cram", _) => &[
-                "1 12",
-                "1 70 ........######################################################........",
-                "2 40 .....###############################.... ...#################################....",
-                "3 17 ...###########... ...###########.#. #..############..",
-                "5 9 #######.. #######.. ......... .######.# ..#######",
-            ],
-            ("heaps", _) => &["4.3 7", "0.137 11"],
-            _ => &[],
-        }
-    };
-    crate::hosts().par_iter().for_each(|host| {
-        for (form, kit) in host.kits.iter().enumerate() {
-            assert_eq!(kit(edge_cases(host.name, form)), Ok(()), "{}", host.name);
-        }
+    fn kit<P: Problem>(inputs: &'static [&str]) -> (&'static str, Kit, &'static [&'static str]) {
+        (P::NAME, check::<P>, inputs)
+    }
+    // Each also gets its sample and its generated cases.
+    let tiles = &["3 2 1 2 3 4 5 0 goal 3 0 2 1 5 4", "3 1 1 0 2", "1 1 0"];
+    let kits = [
+        kit::<Marine>(&["Z1000 11000 00M00 00011 0001z 1 17"]),
+        kit::<Kid>(&["1 3 4 30 JJJJ JSEJ JJJJ", "1 1 4 9 JSEJ"]),
+        kit::<Heroes>(&[]),
+        kit::<Stones>(&["2 5 2 2 2 1 1 6 1 1 1 1 1 2"]),
+        kit::<Ring>(&["6 2 3 1 0 2 2", "1 0", "2 3 0"]),
+        kit::<Tiles<Nibbles>>(tiles),
+        kit::<Tiles<Bytes>>(tiles),
+        kit::<RushHour>(&[]),
+        kit::<ConnectFour>(&[]),
+        kit::<Cram<u64>>(&["2 7", "3 4", "5 5 #.#.# ..... #.#.# ..... ##.##"]),
+        kit::<Cram<u128>>(&[
+            "1 12",
+            "1 70 ........######################################################........",
+            "2 40 .....###############################.... ...#################################....",
+            "3 17 ...###########... ...###########.#. #..############..",
+            "5 9 #######.. #######.. ......... .######.# ..#######",
+        ]),
+        kit::<Heaps>(&["4.3 7", "0.137 11"]),
+        kit::<Graph>(&[]),
+    ];
+    assert!(crate::hosts().iter().all(|host| kits.iter().any(|kit| kit.0 == host.name)));
+    kits.par_iter().for_each(|(name, check, inputs)| {
+        check(inputs).unwrap_or_else(|fault| panic!("{name}: {fault}"));
     });
 }

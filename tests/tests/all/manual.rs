@@ -17,11 +17,21 @@ fn commands_in_the_manual_print_what_it_says() {
         let copied = copy.path().join(page.file_name().unwrap());
         let folder = copied.with_extension("in").join("problems/samples");
         std::fs::create_dir_all(&folder).unwrap();
-        std::fs::copy(&page, copied).unwrap();
+        std::fs::copy(&page, &copied).unwrap();
+        // trycmd has no shell, so it cannot make the files that a page makes with `echo`.
+        let text = std::fs::read_to_string(&page).unwrap();
+        for (line, file) in
+            text.lines().filter_map(|line| line.strip_prefix("echo ")?.split_once(" > "))
+        {
+            std::fs::write(copied.with_extension("in").join(file), format!("{line}\n")).unwrap();
+        }
         for sample in &samples {
             std::fs::copy(sample, folder.join(sample.file_name().unwrap())).unwrap();
         }
     }
-    let solve = crate::solve_program();
-    trycmd::TestCases::new().register_bin("solve", solve).case(copy.path().join("*.md")).run();
+    trycmd::TestCases::new()
+        .register_bin("solve", crate::solve_program())
+        .register_bin("reach", crate::program("reach"))
+        .case(copy.path().join("*.md"))
+        .run();
 }

@@ -1,11 +1,11 @@
 //! Tries one input: the reference against a program, or against the problem's other solvers.
 
 use super::program::{self, Ending};
-use crate::commands::check::reference;
+use crate::commands::check::{judges_output, solve_all};
 use crate::setup::Setup;
 use crate::status::{Result, guarded};
 use crate::{args, source};
-use gamesearch::host::{self, Detail, Judgement, Position, Request, judge};
+use gamesearch::host::{self, Detail, Judgement, Position, Request, Solution, judge};
 use gamesearch::{Reason, Stop};
 use std::ffi::OsString;
 use std::time::Duration;
@@ -37,6 +37,12 @@ pub(super) struct Fault {
     pub(super) stderr: String,
 }
 
+impl Fault {
+    fn new(kind: Kind, why: String) -> Self {
+        Self { kind, why, expected: String::new(), output: String::new(), stderr: String::new() }
+    }
+}
+
 pub(super) enum Outcome {
     Passed,
     /// A limit stopped the reference.
@@ -62,23 +68,23 @@ impl<'a> Trial<'a> {
         cases: &[&dyn Position],
         mut request: Request<'_>,
         time: Duration,
-    ) -> Result<Result<String, Stop>> {
+    ) -> Result<Result<Vec<Solution>, Stop>> {
         request.limits = request.limits.threads(1).time(self.time_limit.unwrap_or(time));
-        guarded(request.solver.unwrap_or_default(), || reference(cases, &mut request))
+        guarded(request.solver.unwrap_or_default(), || solve_all(cases, &mut request))
     }
 
     pub(super) fn run(&self, text: &str) -> Result<Outcome> {
         let input = source::parse("the input", text, self.setup)?;
         let cases: Vec<&dyn Position> = input.cases.iter().map(|(case, _)| &**case).collect();
-        let Ok(expected) =
-            self.answer(&cases, self.setup.exact_request(Detail::Value), REFERENCE_TIME)?
-        else {
-            return Ok(Outcome::Unsettled);
-        };
-        if self.program.is_empty() {
-            self.against_solvers(&cases, &expected)
-        } else {
-            self.against_program(text, &cases, &expected)
+        let broken = |why: String| Ok(Outcome::Failed(Fault::new(Kind::Reference, why)));
+        match self.answer(&cases, self.setup.exact_request(Detail::Value), REFERENCE_TIME) {
+            Err(panic) => broken(panic.to_string()),
+            Ok(Err(stop)) if stop.reason() == Reason::UnsoundHook => broken(stop.to_string()),
+            Ok(Err(_)) => Ok(Outcome::Unsettled),
+            Ok(Ok(expected)) if self.program.is_empty() => {
+                Ok(self.against_solvers(&cases, &expected))
+            }
+            Ok(Ok(expected)) => self.against_program(text, &cases, &judges_output(&expected)),
         }
     }
 
@@ -116,46 +122,44 @@ impl<'a> Trial<'a> {
         }))
     }
 
-    fn against_solvers(&self, cases: &[&dyn Position], expected: &str) -> Result<Outcome> {
+    /// Values are compared and not texts, which may differ with the solver and still be right.
+    fn against_solvers(&self, cases: &[&dyn Position], expected: &[Solution]) -> Outcome {
         let own = self.setup.exact_request(Detail::Value);
-        let solvers = self
-            .setup
-            .host
-            .solvers
-            .iter()
-            .flat_map(|solver| [(solver.name, false), (solver.name, true)]);
+        let solvers = self.setup.host.solvers.iter();
+        let rivals = solvers.flat_map(|solver| [(solver.name, false), (solver.name, true)]);
         let mut outcome = Outcome::Unopposed;
         for (name, plain) in
-            solvers.filter(|&(name, plain)| (Some(name), plain) != (own.solver, own.plain))
+            rivals.filter(|&(name, plain)| (Some(name), plain) != (own.solver, own.plain))
         {
             let request =
                 Request { solver: Some(name), plain, ..self.setup.request(Detail::Value) };
-            let (output, fault) = match self.answer(cases, request, RIVAL_TIME) {
-                Ok(Ok(output)) => (output.clone(), difference(cases, &output, expected)),
+            let fault = match self.answer(cases, request, RIVAL_TIME) {
+                Ok(Ok(found)) => disagreement(&found, expected),
                 Ok(Err(stop)) if stop.reason() == Reason::UnsoundHook => {
-                    (String::new(), Some((Kind::Wrong, stop.to_string())))
+                    Some(Fault::new(Kind::Wrong, stop.to_string()))
                 }
                 Ok(Err(_)) => continue,
-                Err(panic) => (String::new(), Some((Kind::Crash, panic.to_string()))),
+                Err(panic) => Some(Fault::new(Kind::Crash, panic.to_string())),
             };
-            if let Some((kind, why)) = fault {
-                let why = format!(
-                    "{name}{} against {}: {why}",
-                    if plain { " --plain" } else { "" },
-                    own.solver.unwrap_or_default()
-                );
-                return Ok(Outcome::Failed(Fault {
-                    kind,
-                    why,
-                    expected: expected.to_owned(),
-                    output,
-                    stderr: String::new(),
-                }));
+            if let Some(fault) = fault {
+                let (flag, own) =
+                    (if plain { " --plain" } else { "" }, own.solver.unwrap_or_default());
+                let why = format!("{name}{flag} against {own}: {}", fault.why);
+                return Outcome::Failed(Fault { why, expected: judges_output(expected), ..fault });
             }
             outcome = Outcome::Passed;
         }
-        Ok(outcome)
+        outcome
     }
+}
+
+fn disagreement(found: &[Solution], expected: &[Solution]) -> Option<Fault> {
+    let case = found.iter().zip(expected).position(|(one, other)| !one.agrees_with(other))?;
+    let [wanted, got] = [expected, found].map(|solutions| {
+        solutions[case].values.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+    });
+    let why = format!("case {}: expected `{wanted}`, found `{got}`", case + 1);
+    Some(Fault { output: judges_output(found), ..Fault::new(Kind::Wrong, why) })
 }
 
 fn difference(cases: &[&dyn Position], output: &str, expected: &str) -> Option<(Kind, String)> {

@@ -13,26 +13,18 @@ const GREETING_TIME: Duration = Duration::from_secs(2);
 const RETRY: Duration = Duration::from_millis(20);
 const MOST_FACTS: u64 = 64;
 
-/// Why a process could not join the others.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum JoinError {
-    /// The list of hosts has no such process.
+pub(super) enum Refusal {
     #[error("there is no process {0}: processes are numbered from 0, one for each host")]
     NoSuchProcess(usize),
-    /// The process's own address cannot be used.
     #[error("cannot listen on {0}: {1}")]
     Listen(String, #[source] io::Error),
-    /// A process was given a different job; this names the first fact that differs.
     #[error("process {0} was given a different {1}")]
     Differs(usize, String),
-    /// A process did not arrive in time.
     #[error("process {0} at {1} never arrived")]
     Absent(usize, String),
-    /// The wait was cancelled.
     #[error("the wait for the other processes was cancelled")]
     Cancelled,
-    /// A connection could not be set up.
     #[error("cannot set up the connections: {0}")]
     Network(#[source] io::Error),
 }
@@ -43,11 +35,11 @@ pub(super) fn connect(
     me: usize,
     facts: &[(&str, &str)],
     limits: &Limits,
-) -> Result<Vec<Option<TcpStream>>, JoinError> {
-    let address = hosts.get(me).ok_or(JoinError::NoSuchProcess(me))?;
+) -> Result<Vec<Option<TcpStream>>, Refusal> {
+    let address = hosts.get(me).ok_or(Refusal::NoSuchProcess(me))?;
     let listener =
-        TcpListener::bind(address).map_err(|error| JoinError::Listen(address.clone(), error))?;
-    listener.set_nonblocking(true).map_err(JoinError::Network)?;
+        TcpListener::bind(address).map_err(|error| Refusal::Listen(address.clone(), error))?;
+    listener.set_nonblocking(true).map_err(Refusal::Network)?;
     // Hashes must agree too, as they share out the states.
     let version = concat!(
         env!("CARGO_PKG_VERSION"),
@@ -78,7 +70,7 @@ pub(super) fn connect(
             let Ok((peer, theirs)) = greet(&socket, me, &digests) else { continue };
             if theirs != digests {
                 let fact = (0..facts.len()).find(|&fact| theirs.get(fact) != Some(&digests[fact]));
-                difference.get_or_insert(JoinError::Differs(
+                difference.get_or_insert(Refusal::Differs(
                     peer,
                     fact.map_or("job", |fact| facts[fact].0).to_owned(),
                 ));
@@ -90,9 +82,9 @@ pub(super) fn connect(
         Ok(())
     });
     match (difference, missing(&sockets), waited.into_outcome()) {
-        (_, _, Err(stop)) if stop.reason() == Reason::Cancelled => Err(JoinError::Cancelled),
+        (_, _, Err(stop)) if stop.reason() == Reason::Cancelled => Err(Refusal::Cancelled),
         (Some(difference), ..) => Err(difference),
-        (_, Some(peer), _) => Err(JoinError::Absent(peer, hosts[peer].clone())),
+        (_, Some(peer), _) => Err(Refusal::Absent(peer, hosts[peer].clone())),
         _ => Ok(sockets),
     }
 }

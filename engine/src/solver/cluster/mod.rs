@@ -26,20 +26,30 @@ mod exchange;
 mod handshake;
 mod sweep;
 
-pub use handshake::JoinError;
-
-use super::bfs::{in_time, settled_at_once};
+use super::bfs::{Layer, deepen, in_time, settled_at_once};
 use super::explore::count;
-use super::line::follow;
 use crate::limits::Meter;
 use crate::table::{Dominance, Whole};
-use crate::{Census, Encode, Known, Limits, Plain, Plan, Puzzle, Report};
+use crate::{Census, Encode, Limits, Plain, Plan, Puzzle, Report};
 use exchange::Exchange;
+use handshake::Refusal;
+use std::fmt;
 use sweep::Sweep;
+
+/// Why a process could not join the others.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct JoinError(Refusal);
 
 /// This process's place among several. All of them must make the same calls, in the same order.
 pub struct Cluster {
     exchange: Exchange,
+}
+
+impl fmt::Debug for Cluster {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Cluster(process {} of {})", self.exchange.me, self.exchange.processes)
+    }
 }
 
 impl Cluster {
@@ -53,8 +63,10 @@ impl Cluster {
         facts: &[(&str, &str)],
         limits: &Limits,
     ) -> Result<Self, JoinError> {
-        let sockets = handshake::connect(hosts, process, facts, limits)?;
-        Ok(Self { exchange: Exchange::over(sockets, process).map_err(JoinError::Network)? })
+        handshake::connect(hosts, process, facts, limits)
+            .and_then(|sockets| Exchange::over(sockets, process).map_err(Refusal::Network))
+            .map(|exchange| Self { exchange })
+            .map_err(JoinError)
     }
 
     /// [`bfs`](crate::bfs), shared out. Every process gets the plan; the limits are each one's own.
@@ -69,18 +81,11 @@ impl Cluster {
                 return found;
             }
             let mut sweep = Sweep::new(&mut self.exchange, rules, starts, Dominance(rules), meter)?;
-            for depth in 1..=S::horizon(rules).map_or(u64::MAX, u64::from) {
-                if sweep.width == 0 {
-                    break;
-                }
-                meter.prove(Known::MovesAtLeast(depth));
-                if let Some(chain) = sweep
-                    .advance(|state| in_time(rules, state, depth), |state| state.is_goal(rules))?
-                {
-                    return Ok(Some(follow(rules, starts, &chain)?));
-                }
-            }
-            Ok(None)
+            deepen(rules, starts, meter, |depth| {
+                let keep = |state: &S| in_time(rules, state, depth);
+                let chain = sweep.advance(keep, |state| state.is_goal(rules))?;
+                Ok(chain.map_or(Layer::Width(sweep.width), Layer::Goal))
+            })
         })
     }
 

@@ -2,7 +2,8 @@
 //! that meets a limit goes on to the next exchange, and tells the others there.
 
 use super::exchange::Exchange;
-use crate::limits::{Meter, system};
+use crate::hardware::release_free_memory;
+use crate::limits::Meter;
 use crate::solver::layers::HashedLayers;
 use crate::table::{Identity, StateSet, Store};
 use crate::{Encode, Reason, Stop};
@@ -172,7 +173,7 @@ impl<'a, S: Encode, I: Identity<S>> Sweep<'a, S, I> {
             Ok(())
         });
         // Parcels come and go between the growing tables, and would leave the heap full of holes.
-        system::release_free_memory();
+        release_free_memory();
         self.measure().map(|()| None)
     }
 

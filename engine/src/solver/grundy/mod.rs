@@ -8,6 +8,7 @@ use crate::limits::{Account, Meter};
 use crate::table::Memo;
 use crate::{GameState, Impartial, Limits, Moves, Reason, Report, Stop};
 use prover::Prover;
+use std::fmt;
 use values::Knowledge;
 
 /// The Grundy value of a position, and a move that wins if there is one.
@@ -74,6 +75,12 @@ pub struct Grundy<'r, S: GameState> {
     rules: &'r S::Rules,
     limits: Limits,
     table: ValueTable<S>,
+}
+
+impl<S: GameState> fmt::Debug for Grundy<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Grundy").field("limits", &self.limits).finish_non_exhaustive()
+    }
 }
 
 impl<'r, S: Impartial> Grundy<'r, S> {

@@ -5,7 +5,7 @@
 //! makes up the difference. A frame returns nothing: what it learnt is in the memo.
 
 use super::values::{Knowledge, LARGE, Values};
-use crate::limits::system::tuned;
+use crate::hardware::tuned;
 use crate::limits::{Meter, Ticker};
 use crate::solver::cycle::CycleWatch;
 use crate::solver::line::legal;

@@ -2,7 +2,7 @@
 
 use super::recall::Recall;
 use super::walk::{End, Forgetful, Line, Node, Walk};
-use crate::limits::system::tuned;
+use crate::hardware::tuned;
 use crate::limits::{Meter, Team, Ticker};
 use crate::{Puzzle, Reason, UNREACHABLE};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

@@ -23,6 +23,9 @@ const LARGE_SPAN: usize = 256;
 const ROUND_BYTES: usize = 4 << 20;
 const WORTH_THREADS: usize = 2048;
 
+/// Called once a shard and round, so that the storing is compiled once whatever the goal.
+type FindGoal<'f, S> = dyn Fn(&[S]) -> Result<Option<usize>, Reason> + Sync + 'f;
+
 /// Neighbouring states of one set.
 struct Span {
     set: u32,
@@ -35,10 +38,11 @@ struct Span {
 struct Shard<S> {
     set: StateSet<S>,
     old_len: usize,
+    /// The first goal among the new states.
     goal: Option<usize>,
 }
 
-pub(in crate::solver) struct HashedLayers<'a, S: GameState, I> {
+pub(crate) struct HashedLayers<'a, S: GameState, I> {
     rules: &'a S::Rules,
     meter: &'a Meter<'a>,
     identity: I,
@@ -55,12 +59,12 @@ pub(in crate::solver) struct HashedLayers<'a, S: GameState, I> {
     /// Each task's list of moves, kept since a small round may be a single node.
     moves: Vec<Mutex<Moves<S::Move>>>,
     branching: usize,
-    pub(in crate::solver) round_bytes: usize,
+    pub(crate) round_bytes: usize,
 }
 
 impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
     /// The first layer holds the canonical forms of `starts`.
-    pub(in crate::solver) fn new(
+    pub(crate) fn new(
         rules: &'a S::Rules,
         starts: impl IntoIterator<Item = S>,
         identity: I,
@@ -81,19 +85,19 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
             round_bytes: ROUND_BYTES,
         };
         starts.into_iter().try_for_each(|start| layers.add_child(start.canonical(rules)))?;
-        layers.absorb(|_| false)?;
+        layers.store_children(&|_| Ok(None))?;
         layers.next_layer();
         Ok(layers)
     }
 
     /// The number of states in the current layer that are not expanded yet.
-    pub(in crate::solver) fn width(&self) -> u64 {
+    pub(crate) fn width(&self) -> u64 {
         self.spans[self.waiting.clone()].iter().map(|span| span.states.len() as u64).sum()
     }
 
     /// Moves to the next layer, unless one of its states is a goal. Only children that `keep`
     /// accepts are stored.
-    pub(in crate::solver) fn advance(
+    pub(crate) fn advance(
         &mut self,
         keep: impl Fn(&S) -> bool + Sync,
         is_goal: impl Fn(&S) -> bool + Sync,
@@ -108,15 +112,12 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
         Ok(None)
     }
 
-    pub(in crate::solver) fn next_layer(&mut self) {
+    pub(crate) fn next_layer(&mut self) {
         self.waiting = self.waiting.end..self.spans.len();
     }
 
     /// The first step of a round: fills the buckets with children.
-    pub(in crate::solver) fn expand(
-        &mut self,
-        keep: impl Fn(&S) -> bool + Sync,
-    ) -> Result<(), Reason> {
+    pub(crate) fn expand(&mut self, keep: impl Fn(&S) -> bool + Sync) -> Result<(), Reason> {
         if self.shards.len() == 1 && self.shards[0].set.states().len() >= SHARD_FROM {
             self.split_into_shards()?;
         }
@@ -166,33 +167,39 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
     }
 
     #[inline]
-    pub(in crate::solver) fn add_child(&mut self, child: S) -> Result<(), Reason> {
+    pub(crate) fn add_child(&mut self, child: S) -> Result<(), Reason> {
         let buckets = &mut self.buckets[0];
         let bucket = bucket_of(&child, self.identity, buckets.len());
         buckets[bucket].push(child)
     }
 
     /// The second step of a round: stores the new children, and returns the first goal among them.
-    pub(in crate::solver) fn absorb(
+    pub(crate) fn absorb(
         &mut self,
         is_goal: impl Fn(&S) -> bool + Sync,
     ) -> Result<Option<S>, Reason> {
+        let meter = self.meter;
+        self.store_children(&|states| {
+            for (step, state) in states.iter().enumerate() {
+                if is_goal(state) {
+                    return Ok(Some(step));
+                }
+                meter.check_step(step)?;
+            }
+            Ok(None)
+        })
+    }
+
+    fn store_children(&mut self, find_goal: &FindGoal<'_, S>) -> Result<Option<S>, Reason> {
         let (identity, meter, buckets) = (self.identity, self.meter, &self.buckets);
         let first = self.shards.len() - buckets[0].len();
         let together = buckets[1..].iter().flatten().any(|bucket| !bucket.is_empty());
         self.team.each(together, &mut self.shards[first..], &|index, shard| {
             shard.old_len = shard.set.states().len();
             for task in buckets {
-                shard.set.insert_all(&task[index], identity, meter, |_| ())?;
+                shard.set.insert_all(&task[index], identity, meter, None)?;
             }
-            shard.goal = None;
-            for (step, state) in shard.set.states()[shard.old_len..].iter().enumerate() {
-                if is_goal(state) {
-                    shard.goal = Some(shard.old_len + step);
-                    break;
-                }
-                meter.check_step(step)?;
-            }
+            shard.goal = find_goal(&shard.set.states()[shard.old_len..])?;
             Ok(())
         })?;
         self.buckets.iter_mut().flatten().for_each(Store::clear);
@@ -207,13 +214,14 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
                 self.spans.push(Span { set, states, parents: parents.clone() })?;
             }
         }
-        let goal_of = |shard: &Shard<S>| Some(shard.set.states()[shard.goal?].clone());
+        let goal_of =
+            |shard: &Shard<S>| Some(shard.set.states()[shard.old_len + shard.goal?].clone());
         Ok(self.shards[first..].iter().find_map(goal_of))
     }
 
     /// Copies the small set into shards. It stays too, because spans point into it.
     #[cold]
-    pub(in crate::solver) fn split_into_shards(&mut self) -> Result<(), Reason> {
+    pub(crate) fn split_into_shards(&mut self) -> Result<(), Reason> {
         let (account, identity) = (self.meter.account(), self.identity);
         let tasks = if self.team.size() == 1 { 1 } else { 4 * self.team.size() };
         let buckets = || (0..1 << SHARD_BITS).map(|_| Store::new(account)).collect();
@@ -224,7 +232,7 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
         }
         for bucket in &mut self.buckets[0] {
             let mut set = StateSet::new(account);
-            set.insert_all(bucket, identity, self.meter, |_| ())?;
+            set.insert_all(bucket, identity, self.meter, None)?;
             bucket.clear();
             self.shards.push(Shard { set, old_len: 0, goal: None });
         }
@@ -232,7 +240,7 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
     }
 
     /// The states from a start to `last`, which must be stored.
-    pub(in crate::solver) fn chain_to(&self, last: S) -> Result<Vec<S>, Reason> {
+    pub(crate) fn chain_to(&self, last: S) -> Result<Vec<S>, Reason> {
         let mut span = self.span_of(&last).ok_or(Reason::UnsoundHook)?;
         let mut chain = vec![last];
         while !self.spans[span].parents.is_empty() {
@@ -247,7 +255,7 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
     }
 
     /// The span that holds `state`. The search is from the end, where goals are.
-    pub(in crate::solver) fn span_of(&self, state: &S) -> Option<usize> {
+    pub(crate) fn span_of(&self, state: &S) -> Option<usize> {
         let shard = 1 + bucket_of(state, self.identity, 1 << SHARD_BITS) as u32;
         let holds = |span: &Span| {
             [0, shard].contains(&span.set) && states_of(&self.shards, span).contains(state)
@@ -256,7 +264,7 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
     }
 
     /// A parent of `child` among the spans of `round`, and its span.
-    pub(in crate::solver) fn parent_in(&self, round: Range<u32>, child: &S) -> Option<(S, usize)> {
+    pub(crate) fn parent_in(&self, round: Range<u32>, child: &S) -> Option<(S, usize)> {
         let (rules, mut moves) = (self.rules, Moves::new());
         let mut is_parent = |state: &&S| {
             let moves = promising(*state, rules, &mut moves);
@@ -272,23 +280,23 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
 #[cfg(feature = "cluster")]
 impl<S: GameState, I: Identity<S>> HashedLayers<'_, S, I> {
     /// Whether the current layer is all expanded.
-    pub(in crate::solver) fn is_drained(&self) -> bool {
+    pub(crate) fn is_drained(&self) -> bool {
         self.waiting.is_empty()
     }
 
     /// Removes from the buckets the children that `leaves` accepts.
-    pub(in crate::solver) fn take_children(&mut self, mut leaves: impl FnMut(&S) -> bool) {
+    pub(crate) fn take_children(&mut self, mut leaves: impl FnMut(&S) -> bool) {
         self.buckets.iter_mut().flatten().for_each(|bucket| bucket.retain(|child| !leaves(child)));
     }
 
     /// The spans that the current round expanded, and the number of spans so far.
-    pub(in crate::solver) fn round(&self) -> (Range<u32>, usize) {
+    pub(crate) fn round(&self) -> (Range<u32>, usize) {
         (self.round.start as u32..self.round.end as u32, self.spans.len())
     }
 }
 
 impl<S: GameState> HashedLayers<'_, S, Whole> {
-    pub(in crate::solver) fn contains(&self, state: &S) -> bool {
+    pub(crate) fn contains(&self, state: &S) -> bool {
         let in_use = self.buckets[0].len();
         let shard = &self.shards[self.shards.len() - in_use + bucket_of(state, Whole, in_use)];
         shard.set.position(state).is_some()

@@ -5,7 +5,7 @@
 //! expanded together have children that lie close in memory, and threads cannot change the result.
 
 use super::rank_list::{self, Piece, RankList};
-use crate::limits::system::{prefetch, tuned};
+use crate::hardware::{prefetch, tuned};
 use crate::limits::{Meter, Team};
 use crate::solver::line::promising;
 use crate::table::Store;
@@ -19,12 +19,12 @@ const BATCH: usize = 256;
 
 /// Whether old layers are kept, so that a path can be traced.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::solver) enum History {
+pub(crate) enum History {
     Keep,
     Drop,
 }
 
-pub(in crate::solver) struct RankedLayers<'a, S: Ranked> {
+pub(crate) struct RankedLayers<'a, S: Ranked> {
     rules: &'a S::Rules,
     meter: &'a Meter<'a>,
     history: History,
@@ -39,7 +39,7 @@ pub(in crate::solver) struct RankedLayers<'a, S: Ranked> {
 
 impl<'a, S: Ranked> RankedLayers<'a, S> {
     /// The first layer holds the canonical forms of `starts`.
-    pub(in crate::solver) fn new(
+    pub(crate) fn new(
         rules: &'a S::Rules,
         starts: &[S],
         history: History,
@@ -82,15 +82,12 @@ impl<'a, S: Ranked> RankedLayers<'a, S> {
         ranks.map(|rank| S::unrank(self.rules, rank))
     }
 
-    pub(in crate::solver) fn width(&self) -> u64 {
+    pub(crate) fn width(&self) -> u64 {
         rank_list::count(self.current())
     }
 
     /// The goal of least rank in the current layer.
-    pub(in crate::solver) fn find(
-        &self,
-        is_goal: impl Fn(&S) -> bool,
-    ) -> Result<Option<S>, Reason> {
+    pub(crate) fn find(&self, is_goal: impl Fn(&S) -> bool) -> Result<Option<S>, Reason> {
         for (step, state) in self.states(self.current()).enumerate() {
             self.meter.check_step(step)?;
             if is_goal(&state) {
@@ -102,7 +99,7 @@ impl<'a, S: Ranked> RankedLayers<'a, S> {
 
     /// Moves to the next layer, unless a state of the current one is a goal. `is_goal` sees each
     /// state of the current layer once.
-    pub(in crate::solver) fn advance(
+    pub(crate) fn advance(
         &mut self,
         is_goal: impl Fn(&S) -> bool + Sync,
     ) -> Result<Option<S>, Reason> {
@@ -245,7 +242,7 @@ impl<'a, S: Ranked> RankedLayers<'a, S> {
     }
 
     /// The states from a start to `last`, which is in the current layer.
-    pub(in crate::solver) fn chain_to(&self, last: S) -> Result<Vec<S>, Reason> {
+    pub(crate) fn chain_to(&self, last: S) -> Result<Vec<S>, Reason> {
         let (rules, mut chain) = (self.rules, vec![last]);
         let (mut moves, mut ways_back) = (Moves::new(), Moves::new());
         let mut steps = 0..;

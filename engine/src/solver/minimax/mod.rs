@@ -11,6 +11,7 @@ use super::line::{legal, promising};
 use crate::limits::{Account, Meter, Team};
 use crate::table::{Bounds, Cache, Store};
 use crate::{GameState, Known, Limits, Moves, Reason, Report, Stop, TwoPlayer};
+use std::fmt;
 use threads::Crew;
 
 /// The score of a position under best play, and a line that shows it.
@@ -69,6 +70,12 @@ pub struct Minimax<'r, S: GameState> {
     rules: &'r S::Rules,
     limits: Limits,
     table: ScoreTable<S>,
+}
+
+impl<S: GameState> fmt::Debug for Minimax<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Minimax").field("limits", &self.limits).finish_non_exhaustive()
+    }
 }
 
 impl<'r, S: TwoPlayer> Minimax<'r, S> {

@@ -3,7 +3,7 @@
 //! An answer is a bound on the score: a lower bound if it is above the threshold, else an upper.
 
 use super::threads::Busy;
-use crate::limits::system::tuned;
+use crate::hardware::tuned;
 use crate::limits::{Meter, Ticker};
 use crate::solver::cycle::CycleWatch;
 use crate::solver::line::{legal, promising};

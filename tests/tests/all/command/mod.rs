@@ -4,6 +4,7 @@ mod batches;
 mod cluster;
 #[cfg(target_os = "linux")]
 mod faults;
+mod outside;
 mod setters;
 mod solving;
 mod viewing;

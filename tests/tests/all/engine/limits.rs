@@ -121,3 +121,13 @@ fn hot_loops_allocate_nothing_for_a_node() {
         assert!(allocations < nodes / 20, "{name} allocates {allocations} times for {nodes} nodes");
     }
 }
+
+#[test]
+fn the_tables_of_a_shelf_share_one_time_limit() {
+    let (shelf, time) = (gamesearch::Shelf::new(), Duration::from_millis(20));
+    let built = shelf.get_or_build((), &Limits::new().time(time), |limits| {
+        std::thread::sleep(time);
+        bfs(&field(2, 2), &[START], limits).into_outcome()
+    });
+    assert_eq!(built.unwrap_err().reason(), Reason::Time);
+}

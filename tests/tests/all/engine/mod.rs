@@ -43,7 +43,7 @@ impl Table {
             }
         }
         let goals = (0..nodes).map(|_| random.chance(6)).collect();
-        let scores = (0..nodes).map(|_| random.number(0..=8) as i32 - 4).collect();
+        let scores = (0..nodes).map(|_| random.number(-4..=4)).collect();
         Self { edges, goals, bounds: vec![0; nodes], scores, horizon: None }
     }
 
@@ -233,5 +233,17 @@ impl Ranked for Walker {
 
     fn unrank(field: &Field, rank: u64) -> Self {
         Self((rank / u64::from(field.size.1)) as u32, (rank % u64::from(field.size.1)) as u32)
+    }
+}
+
+#[test]
+fn random_numbers_of_every_type_come_from_one_stream() {
+    let mut streams = [(); 4].map(|()| gamesearch::Random::new(1));
+    let [narrow, signed, wide, whole] = &mut streams;
+    for _ in 0..100 {
+        let number: u8 = narrow.number(0..=200);
+        assert_eq!(signed.number(-100..=100), i64::from(number) - 100);
+        assert_eq!(wide.number(0..=(201 << 40) - 1) >> 40, u64::from(number));
+        assert_eq!((u128::from(whole.number(0..=u64::MAX)) * 201) >> 64, number.into());
     }
 }

@@ -1,0 +1,32 @@
+use super::Problem;
+use crate::host::Host;
+use std::fmt;
+
+/// A problem with its types erased, ready for `gamesearch_cli::run`.
+#[derive(Clone)]
+pub struct Plugin(pub(crate) Host);
+
+impl Plugin {
+    /// The plugin of a problem. It panics if the problem offers no solver.
+    pub fn new<P: Problem>() -> Self {
+        Self(Host::new::<P>())
+    }
+
+    /// Hands the cases that this plugin cannot read to `P`, the same problem on a roomier state.
+    /// It panics unless `P` offers the same solvers.
+    #[must_use]
+    pub fn or_else<P: Problem>(self) -> Self {
+        Self(self.0.or_else(Host::new::<P>()))
+    }
+
+    /// The name for `--problem`.
+    pub fn name(&self) -> &'static str {
+        self.0.name
+    }
+}
+
+impl fmt::Debug for Plugin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Plugin").field(&self.name()).finish()
+    }
+}

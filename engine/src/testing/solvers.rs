@@ -1,0 +1,42 @@
+//! Every exact solver, with hooks and without, must give the same result, in words that read back.
+
+use crate::host::{Detail, Judgement, Position, Request, Solution, SolverInfo, judge};
+use crate::{Limits, Reason};
+
+const MOST_NODES: u64 = 2_000_000;
+
+/// On failure, the hook at fault and what is wrong.
+pub(super) fn agree(
+    case: &dyn Position,
+    solvers: &[SolverInfo],
+) -> Result<(), (&'static str, String)> {
+    let mut found: Vec<(String, Solution)> = Vec::new();
+    for (plain, flag) in [(true, " --plain"), (false, "")] {
+        for solver in solvers.iter().filter(|solver| solver.exact) {
+            let name = format!("{}{flag}", solver.name);
+            let request = Request::new(Limits::new().threads(1).nodes(MOST_NODES), Detail::Moves);
+            let request = &mut Request { solver: Some(solver.name), plain, ..request };
+            let own = match case.solve(request).into_outcome() {
+                Ok(solution) => solution,
+                Err(stop) if stop.reason() == Reason::UnsoundHook => {
+                    return Err(("solvers", format!("{name}: {stop}")));
+                }
+                Err(_) => continue,
+            };
+            if let Some((other, theirs)) = found.iter().find(|other| !other.1.agrees_with(&own)) {
+                let (own, theirs) = (&own.values, &theirs.values);
+                return Err((
+                    "solvers",
+                    format!("{name} gives {own:?}, but {other} gives {theirs:?}"),
+                ));
+            }
+            if let Judgement::Wrong(why) | Judgement::JuryFailed(why) =
+                judge(&[case], &own.text, &own.text)
+            {
+                return Err(("answer", format!("`check` refuses {:?}: {why}", own.text)));
+            }
+            found.push((name, own));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! A `solve` with plugins as newcomers write them: moves that are numbers, solvers that give
+//! different kinds of value, and an answer that packs its plan into one line.
+
+use gamesearch::input::{InputError, Reader};
+use gamesearch::plugin::{Answer, Case, Claim, Plugin, Problem, Solvers};
+use gamesearch::{GameState, Impartial, Moves, Random, Weighted};
+use std::process::ExitCode;
+
+/// A pile from which a move takes 2 or 3 stones.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Pile(u32);
+
+impl GameState for Pile {
+    type Rules = ();
+    type Move = u32;
+
+    fn moves(&self, (): &(), out: &mut Moves<u32>) {
+        out.extend(2..=self.0.min(3));
+    }
+
+    fn apply(&self, (): &(), taken: u32) -> Self {
+        Self(self.0 - taken)
+    }
+}
+
+impl Impartial for Pile {}
+
+impl Weighted for Pile {
+    fn is_solved(&self, (): &()) -> bool {
+        assert!(self.0 != 20, "a round number");
+        self.0 == 0
+    }
+
+    fn cost(&self, (): &(), taken: u32) -> u32 {
+        taken * taken
+    }
+}
+
+/// For two players.
+struct Duel;
+
+impl Problem for Duel {
+    type State = Pile;
+    const NAME: &str = "duel";
+
+    fn read(input: &mut Reader<'_>) -> Result<Case<Pile>, InputError> {
+        let stones = input.number("the stones", 0..=100)?;
+        input.end_line()?;
+        Ok(Case::new((), Pile(stones)))
+    }
+
+    fn solvers() -> Solvers<Self> {
+        Solvers::impartial().grundy().minimax().retrograde()
+    }
+
+    fn generate(random: &mut Random, size: u32) -> Option<String> {
+        Some(format!("{}\n", random.number(size - 1..=size)))
+    }
+}
+
+/// For one player, who prints the least cost and then a digit for each move.
+struct Clear;
+
+impl Problem for Clear {
+    type State = Pile;
+    const NAME: &str = "clear";
+
+    fn read(input: &mut Reader<'_>) -> Result<Case<Pile>, InputError> {
+        Duel::read(input)
+    }
+
+    fn solvers() -> Solvers<Self> {
+        Solvers::weighted().astar()
+    }
+
+    fn answer((): &(), answer: &Answer<u32>) -> String {
+        let digits: String = answer.moves().iter().map(u32::to_string).collect();
+        format!("{}\n{digits}", answer.value())
+    }
+
+    fn read_claim((): &(), output: &mut Reader<'_>) -> Result<Claim<u32>, InputError> {
+        if output.keyword("UNSOLVABLE")? {
+            return Ok(Claim::NoPlan);
+        }
+        let cost = Some(output.number("the cost", 0..=u64::MAX)?);
+        let digits = if cost == Some(0) { "" } else { output.word("the moves")? };
+        let moves = digits.chars().map(|digit| digit.to_digit(10).unwrap_or(0)).collect();
+        Ok(Claim::BestPlan { moves, cost })
+    }
+
+    fn generate(random: &mut Random, size: u32) -> Option<String> {
+        Duel::generate(random, size)
+    }
+}
+
+fn main() -> ExitCode {
+    gamesearch_cli::run([Plugin::new::<Duel>(), Plugin::new::<Clear>()])
+}

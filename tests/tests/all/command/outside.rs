@@ -1,0 +1,71 @@
+//! The command around someone else's plugins.
+
+use super::*;
+
+fn outside(desk: &Desk, stdin: &str, words: &str) -> Ran {
+    let mut command = Command::new(crate::program("outside"));
+    command.current_dir(desk.path("")).args(words.split(' '));
+    finish(command, stdin)
+}
+
+#[test]
+fn help_speaks_of_this_program_and_its_problems() {
+    let desk = Desk::with(&[("case", "7")]);
+    let help = outside(&desk, "", "--help").exits(0).prints("outside -p duel -i case.in --moves");
+    assert!(!help.out.contains("marine"));
+    outside(&desk, "", "--version").prints("outside (gamesearch) 0.");
+    outside(&desk, "", "describe duel").exits(0).prints("duel\n\nSolvers: grundy (default)");
+    outside(&desk, "", "-p duel case").exits(2).says("name inputs with --input");
+    outside(&desk, "", "solve -p duel").exits(2).says("solving needs no subcommand");
+}
+
+#[test]
+fn a_number_that_names_a_move_is_that_move() {
+    let desk = Desk::with(&[("case", "9")]);
+    outside(&desk, "1\n2\n", "play -p duel -i case")
+        .exits(0)
+        .prints("`1` is not a legal move")
+        .prints("You play: 2");
+}
+
+#[test]
+fn the_output_of_moves_replays_even_where_the_answer_is_a_legal_move() {
+    let desk = Desk::with(&[]);
+    for problem in ["duel", "duel -s minimax", "clear"] {
+        for stones in 2..=14 {
+            desk.write("case", stones.to_string());
+            let solve = format!("-p {problem} -i case --moves");
+            let solved = outside(&desk, "", &format!("{solve} --format json")).records();
+            let replay = format!("replay -p {problem} -i case --moves-file - --format json");
+            let replayed = outside(&desk, &outside(&desk, "", &solve).out, &replay).exits(0);
+            assert_eq!(replayed.records()[0]["moves"], solved[0]["moves"], "{problem} {stones}");
+        }
+    }
+    // The Grundy value of 9 is 2, but no winning move follows it here.
+    desk.write("case", "9");
+    outside(&desk, "2\n2\n", "replay -p duel -i case --moves-file -")
+        .prints("1. 2 (first player)")
+        .prints("2. 2 (second player)");
+}
+
+#[test]
+fn a_best_plan_must_be_cheapest_and_state_its_true_cost() {
+    let desk = Desk::with(&[("case", "7\n"), ("six", "6\n"), ("dear", "18\n33\n")]);
+    let check =
+        |output: &str, files: &str| outside(&desk, output, &format!("check -p clear {files}"));
+    check("17\n322\n", "case -").exits(0);
+    check("17\n232\n", "case -").exits(0);
+    check("16\n322\n", "case -").exits(1).says("the plan takes 17, and not 16");
+    check("18\n33\n", "six -").exits(1).says("the plan takes 18, and the expected one 12");
+    check("12\n222\n", "six - dear").exits(3);
+}
+
+#[test]
+fn stress_compares_values_and_saves_the_input_of_a_panic() {
+    let desk = Desk::with(&[]);
+    outside(&desk, "", "stress -p duel --seed 1 --count 20 --time-limit 1m")
+        .exits(0)
+        .prints("20 passed");
+    outside(&desk, "", "stress -p clear --seed 1").exits(1).prints("a round number");
+    assert_eq!(desk.read("stress-clear-1.in"), "20\n");
+}
