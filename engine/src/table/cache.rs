@@ -3,6 +3,7 @@ use crate::Reason;
 use crate::hardware::prefetch;
 use crate::limits::Meter;
 use std::hash::Hash;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 const FIRST_BUCKETS: usize = 256;
@@ -36,16 +37,25 @@ impl Bounds {
     }
 }
 
-/// Two entries, of which a new one replaces the one that took less work. An unused entry holds any state
-/// with [`Bounds::ANY`], which is true of every state.
+/// Two entries, of which a new one replaces the one that took less work. An unused entry holds any
+/// state with [`Bounds::ANY`], which is true of every state.
+#[repr(align(64))]
+struct Bucket<S> {
+    pair: Mutex<Pair<S>>,
+    /// For each entry, the top bits of its hash and a low byte for its work; 0 while it is unused.
+    /// Most lookups miss, and threads learn that here without the lock.
+    marks: [AtomicU32; 2],
+}
+
 struct Pair<S> {
     states: [S; 2],
     bounds: [Bounds; 2],
-    work: [u8; 2],
 }
 
-#[repr(align(64))]
-struct Bucket<S>(Mutex<Pair<S>>);
+#[inline(always)]
+fn mark(hash: u64, work: u8) -> u32 {
+    (hash >> 32) as u32 & !0xFF | u32::from(work)
+}
 
 /// Score bounds for states, shared by threads. It starts small enough for the processor's cache,
 /// grows with the search, and evicts what no longer fits.
@@ -67,8 +77,8 @@ impl<S: Clone + Eq + Hash> Cache<S> {
         meter: &Meter<'_>,
     ) -> Result<Store<Bucket<S>>, Reason> {
         let states = || [filler.clone(), filler.clone()];
-        let pair = || Pair { states: states(), bounds: [Bounds::ANY; 2], work: [0; 2] };
-        Store::filled(len, || Bucket(Mutex::new(pair())), meter)
+        let pair = || Pair { states: states(), bounds: [Bounds::ANY; 2] };
+        Store::filled(len, || Bucket { pair: Mutex::new(pair()), marks: Default::default() }, meter)
     }
 
     /// How many more stores the cache takes before it should grow.
@@ -98,11 +108,12 @@ impl<S: Clone + Eq + Hash> Cache<S> {
         };
         for (step, bucket) in self.buckets.iter_mut().enumerate() {
             meter.check_step(step)?;
-            let old = bucket.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-            for way in (0..2).filter(|&way| old.work[way] > 0) {
+            let old = bucket.pair.get_mut().unwrap_or_else(PoisonError::into_inner);
+            for way in 0..2 {
+                let mark @ 1.. = *bucket.marks[way].get_mut() else { continue };
                 let home = &mut larger[hash_of(&old.states[way]) as usize & (len - 1)];
-                let pair = home.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-                pair.put(old.states[way].clone(), old.bounds[way], old.work[way]);
+                let pair = home.pair.get_mut().unwrap_or_else(PoisonError::into_inner);
+                pair.put(&home.marks, old.states[way].clone(), old.bounds[way], mark);
             }
         }
         self.buckets = larger;
@@ -118,56 +129,73 @@ pub(crate) enum Access<'c, S> {
 
 impl<S: Eq> Access<'_, S> {
     #[inline(always)]
-    pub(crate) fn prefetch(&self, hash: u64) {
+    fn bucket(&self, hash: u64) -> &Bucket<S> {
         let buckets = match self {
             Self::Alone(cache) => &cache.buckets,
             Self::Shared(cache) => &cache.buckets,
         };
-        prefetch(buckets.as_ptr().wrapping_add(hash as usize & (buckets.len() - 1)));
+        &buckets[hash as usize & (buckets.len() - 1)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, hash: u64) {
+        prefetch(self.bucket(hash));
     }
 
     /// `None` if another thread holds the bucket: waiting would cost more than the entry saves.
     #[inline(always)]
-    fn with_pair<T>(&mut self, hash: u64, work: impl FnOnce(&mut Pair<S>) -> T) -> Option<T> {
-        let index = |cache: &Cache<S>| hash as usize & (cache.buckets.len() - 1);
+    fn with_pair<T>(
+        &mut self,
+        hash: u64,
+        work: impl FnOnce(&mut Pair<S>, &[AtomicU32; 2]) -> T,
+    ) -> Option<T> {
         let mut guard;
-        let pair = match self {
+        let (pair, marks) = match self {
             Self::Alone(cache) => {
-                let index = index(cache);
-                cache.buckets[index].0.get_mut().ok()?
+                let index = hash as usize & (cache.buckets.len() - 1);
+                let bucket = &mut cache.buckets[index];
+                (bucket.pair.get_mut().ok()?, &bucket.marks)
             }
             Self::Shared(cache) => {
-                guard = cache.buckets[index(cache)].0.try_lock().ok()?;
-                &mut *guard
+                let bucket = &cache.buckets[hash as usize & (cache.buckets.len() - 1)];
+                guard = bucket.pair.try_lock().ok()?;
+                (&mut *guard, &bucket.marks)
             }
         };
-        Some(work(pair))
+        Some(work(pair, marks))
     }
 
     #[inline(always)]
     pub(crate) fn get(&mut self, state: &S, hash: u64) -> Bounds {
+        let differs = |way: usize| self.bucket(hash).marks[way].load(Relaxed) ^ mark(hash, 0);
+        if matches!(self, Self::Shared(_)) && differs(0).min(differs(1)) > 0xFF {
+            return Bounds::ANY;
+        }
         let of = |pair: &Pair<S>, way: usize| {
             if pair.states[way] == *state { pair.bounds[way] } else { Bounds::ANY }
         };
-        self.with_pair(hash, |pair| of(pair, 0).meet(of(pair, 1))).unwrap_or(Bounds::ANY)
+        self.with_pair(hash, |pair, _| of(pair, 0).meet(of(pair, 1))).unwrap_or(Bounds::ANY)
     }
 
     /// Records bounds that took `nodes` to prove.
     #[inline(always)]
     pub(crate) fn narrow(&mut self, state: S, hash: u64, bounds: Bounds, nodes: u64) {
-        self.with_pair(hash, |pair| pair.put(state, bounds, (nodes | 1).ilog2() as u8 + 1));
+        let mark = mark(hash, (nodes | 1).ilog2() as u8 + 1);
+        self.with_pair(hash, |pair, marks| pair.put(marks, state, bounds, mark));
     }
 }
 
 impl<S: Eq> Pair<S> {
     #[inline(always)]
-    fn put(&mut self, state: S, bounds: Bounds, work: u8) {
+    fn put(&mut self, marks: &[AtomicU32; 2], state: S, bounds: Bounds, mark: u32) {
+        let old = [marks[0].load(Relaxed), marks[1].load(Relaxed)];
         if let Some(way) = self.states.iter().position(|stored| *stored == state) {
             self.bounds[way] = self.bounds[way].meet(bounds);
-            self.work[way] = self.work[way].max(work);
+            marks[way].store(old[way].max(mark), Relaxed);
         } else {
-            let way = usize::from(self.work[1] < self.work[0]);
-            (self.states[way], self.bounds[way], self.work[way]) = (state, bounds, work);
+            let way = usize::from((old[1] as u8) < old[0] as u8);
+            (self.states[way], self.bounds[way]) = (state, bounds);
+            marks[way].store(mark, Relaxed);
         }
     }
 }

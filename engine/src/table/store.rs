@@ -94,8 +94,8 @@ impl<T> Store<T> {
     }
 
     #[cfg(feature = "cluster")]
-    pub(crate) fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
-        self.items.retain(keep);
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = T> {
+        self.items.drain(..)
     }
 
     /// Takes the items out of the budget's care.

@@ -7,8 +7,9 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 pub(crate) const CHILD: &str = "--child";
+const LEAST_RUNS: usize = 2;
 const MOST_RUNS: usize = 5;
-/// Work is not repeated once its runs have taken this many seconds.
+/// Work is not repeated further once its runs have taken this many seconds.
 const ENOUGH: f64 = 10.0;
 
 /// `None` if it needs published data that is not there.
@@ -57,7 +58,8 @@ impl Measures {
         other: &'static str,
     ) -> Option<[Measure; 2]> {
         for name in [one, other].repeat(MOST_RUNS) {
-            if self.0.get(name).is_none_or(|&(_, spent, runs)| spent < ENOUGH && runs < MOST_RUNS) {
+            let (spent, runs) = self.0.get(name).map_or((0.0, 0), |so_far| (so_far.1, so_far.2));
+            if runs < LEAST_RUNS || (spent < ENOUGH && runs < MOST_RUNS) {
                 let started = Instant::now();
                 let measure = run(name)?;
                 let (best, spent, runs) = self.0.entry(name).or_insert((measure.clone(), 0.0, 0));

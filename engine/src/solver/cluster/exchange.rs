@@ -22,7 +22,7 @@ use timely::worker::Worker;
 /// A round takes milliseconds, so a process that is silent this long is frozen or cut off.
 const SILENCE: Duration = Duration::from_secs(30);
 const LINGER: Duration = Duration::from_secs(1);
-const POLL: Duration = Duration::from_millis(20);
+const LONGEST_NAP: Duration = Duration::from_millis(5);
 
 /// To whom, from whom, in which round, and what. Serde moves words much faster than bytes.
 type Parcel = (usize, usize, u64, Vec<u64>);
@@ -107,7 +107,7 @@ impl Exchange {
                     format!("no answer came for {} seconds", SILENCE.as_secs())
                 }
                 None => {
-                    worker.step_or_park(Some(POLL));
+                    step_after_a_nap(worker, started);
                     continue;
                 }
             };
@@ -142,7 +142,7 @@ impl Drop for Exchange {
             {
                 return std::mem::forget((worker, guard));
             }
-            worker.step_or_park(Some(POLL));
+            step_after_a_nap(&mut worker, started);
         }
         drop(worker);
         // A link closes once its peer has sent all, and so has heard all that it needs.
@@ -154,6 +154,12 @@ impl Drop for Exchange {
             std::thread::sleep(Duration::from_millis(1));
         }
     }
+}
+
+/// Timely's own `step_or_park` spins while a round is open.
+fn step_after_a_nap(worker: &mut Worker, waiting_since: Instant) {
+    std::thread::sleep((waiting_since.elapsed() / 8).min(LONGEST_NAP));
+    worker.step();
 }
 
 fn first_broken(broken: &Broken) -> Option<usize> {

@@ -17,17 +17,17 @@ const REASONS: [Reason; 5] =
 const ROUND_BYTES: usize = 1 << 20;
 
 /// A number and some encoded states, from one process to another.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Letter {
     number: u64,
     states: Vec<u8>,
 }
 
 impl Letter {
-    fn add<S: Encode>(&mut self, state: &S) {
-        let start = self.states.len();
-        self.states.resize(start + S::BYTES, 0);
-        state.encode(&mut self.states[start..]);
+    fn new<S: Encode>(number: u64, states: &[S]) -> Self {
+        let mut bytes = vec![0; states.len() * S::BYTES];
+        bytes.chunks_exact_mut(S::BYTES).zip(states).for_each(|(bytes, state)| state.encode(bytes));
+        Self { number, states: bytes }
     }
 
     fn states<S: Encode>(&self) -> impl Iterator<Item = S> {
@@ -115,8 +115,7 @@ impl<'a, S: Encode, I: Identity<S>> Sweep<'a, S, I> {
     }
 
     fn broadcast(&mut self, number: u64, state: Option<&S>) -> Result<Vec<Letter>, Stop> {
-        let mut letter = Letter { number, ..Letter::default() };
-        state.into_iter().for_each(|state| letter.add(state));
+        let letter = Letter::new(number, state.map_or(&[], std::slice::from_ref));
         self.swap(&vec![letter; self.exchange.processes])
     }
 
@@ -135,20 +134,17 @@ impl<'a, S: Encode, I: Identity<S>> Sweep<'a, S, I> {
         const BUSY: u64 = 1;
         const AT_GOAL: u64 = 2;
         let (identity, me, processes) = (self.identity, self.exchange.me, self.exchange.processes);
-        let mut goal = None;
+        let (mut goal, mut piles) = (None, vec![Vec::new(); processes]);
         loop {
-            let mut letters = vec![Letter::default(); processes];
             let busy = self.attempt(|layers| {
                 let busy = !layers.is_drained();
                 layers.expand(&keep)?;
-                layers.take_children(|child| {
-                    let owner = owner(child, identity, processes);
-                    (owner != me).then(|| letters[owner].add(child)).is_some()
-                });
+                layers.deal_children(|child| owner(child, identity, processes), me, &mut piles)?;
                 Ok(busy)
             });
             let news = if goal.is_some() { AT_GOAL } else { u64::from(busy == Some(true)) * BUSY };
-            letters.iter_mut().for_each(|letter| letter.number = news);
+            let letters: Vec<Letter> = piles.iter().map(|pile| Letter::new(news, pile)).collect();
+            piles.iter_mut().for_each(Vec::clear);
             let letters = self.swap(&letters)?;
             match letters.iter().map(|letter| letter.number).max() {
                 Some(AT_GOAL) => return self.trace(goal).map(Some),

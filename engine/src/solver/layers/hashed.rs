@@ -17,8 +17,8 @@ use std::sync::{Mutex, PoisonError};
 const SHARD_BITS: u32 = 5;
 /// A search stays in one set, with tiny rounds, until it has this many states.
 const SHARD_FROM: usize = 1 << 16;
-const SMALL_SPAN: usize = 16;
-const LARGE_SPAN: usize = 256;
+const SMALL_SPAN: u32 = 16;
+const LARGE_SPAN: u32 = 256;
 /// Large rounds use each page of a shard many times for one miss in the TLB.
 const ROUND_BYTES: usize = 4 << 20;
 const WORTH_THREADS: usize = 2048;
@@ -58,6 +58,8 @@ pub(crate) struct HashedLayers<'a, S: GameState, I> {
     buckets: Vec<Vec<Store<S>>>,
     /// Each task's list of moves, kept since a small round may be a single node.
     moves: Vec<Mutex<Moves<S::Move>>>,
+    /// How many tasks the current round has.
+    tasks: usize,
     branching: usize,
     pub(crate) round_bytes: usize,
 }
@@ -81,6 +83,7 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
             round: 0..0,
             buckets: vec![vec![Store::new(meter.account())]],
             moves: vec![Mutex::default()],
+            tasks: 1,
             branching: 8,
             round_bytes: ROUND_BYTES,
         };
@@ -147,6 +150,7 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
         })?;
         let children: usize =
             self.buckets[..tasks].iter().flatten().map(|bucket| bucket.len()).sum();
+        self.tasks = tasks;
         self.branching = children / parents.max(1) + 1;
         Ok(())
     }
@@ -191,27 +195,28 @@ impl<'a, S: GameState, I: Identity<S>> HashedLayers<'a, S, I> {
     }
 
     fn store_children(&mut self, find_goal: &FindGoal<'_, S>) -> Result<Option<S>, Reason> {
-        let (identity, meter, buckets) = (self.identity, self.meter, &self.buckets);
+        let (identity, meter, buckets) = (self.identity, self.meter, &self.buckets[..self.tasks]);
         let first = self.shards.len() - buckets[0].len();
-        let together = buckets[1..].iter().flatten().any(|bucket| !bucket.is_empty());
-        self.team.each(together, &mut self.shards[first..], &|index, shard| {
+        self.team.each(self.tasks > 1, &mut self.shards[first..], &|index, shard| {
             shard.old_len = shard.set.states().len();
-            for task in buckets {
+            for task in buckets.iter().filter(|task| !task[index].is_empty()) {
                 shard.set.insert_all(&task[index], identity, meter, None)?;
             }
-            shard.goal = find_goal(&shard.set.states()[shard.old_len..])?;
+            let new = &shard.set.states()[shard.old_len..];
+            shard.goal = if new.is_empty() { None } else { find_goal(new)? };
             Ok(())
         })?;
-        self.buckets.iter_mut().flatten().for_each(Store::clear);
+        self.buckets[..self.tasks].iter_mut().flatten().for_each(Store::clear);
 
         let span_len = if first == 0 { SMALL_SPAN } else { LARGE_SPAN };
         let narrow = |index: usize| u32::try_from(index).map_err(|_| Reason::Memory);
         let parents = narrow(self.round.start)?..narrow(self.round.end)?;
         for (set, shard) in (0..).zip(&self.shards).skip(first) {
-            let len = shard.set.states().len();
-            for start in (shard.old_len..len).step_by(span_len) {
-                let states = start as u32..len.min(start + span_len) as u32;
-                self.spans.push(Span { set, states, parents: parents.clone() })?;
+            let (mut start, len) = (shard.old_len as u32, shard.set.states().len() as u32);
+            while start < len {
+                let end = len.min(start.saturating_add(span_len));
+                self.spans.push(Span { set, states: start..end, parents: parents.clone() })?;
+                start = end;
             }
         }
         let goal_of =
@@ -284,9 +289,20 @@ impl<S: GameState, I: Identity<S>> HashedLayers<'_, S, I> {
         self.waiting.is_empty()
     }
 
-    /// Removes from the buckets the children that `leaves` accepts.
-    pub(crate) fn take_children(&mut self, mut leaves: impl FnMut(&S) -> bool) {
-        self.buckets.iter_mut().flatten().for_each(|bucket| bucket.retain(|child| !leaves(child)));
+    /// Moves each child to the pile of its `owner`, but for those of `me`.
+    pub(crate) fn deal_children(
+        &mut self,
+        owner: impl Fn(&S) -> usize,
+        me: usize,
+        piles: &mut [Vec<S>],
+    ) -> Result<(), Reason> {
+        for bucket in self.buckets.iter_mut().flatten() {
+            // Asking whether a child stays would be a branch that no processor can predict.
+            bucket.drain().for_each(|child| piles[owner(&child)].push(child));
+            bucket.extend_from_slice(&piles[me])?;
+            piles[me].clear();
+        }
+        Ok(())
     }
 
     /// The spans that the current round expanded, and the number of spans so far.

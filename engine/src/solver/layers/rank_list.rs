@@ -14,7 +14,8 @@ pub(super) struct Piece {
     len: u32,
 }
 
-/// Ascending runs of ranks, cut into pieces.
+/// Ascending runs of ranks, cut into pieces. It is spaced out, since threads fill neighbours.
+#[repr(align(128))]
 pub(super) struct RankList {
     gaps: Store<u8>,
     pieces: Store<Piece>,
@@ -57,6 +58,16 @@ impl RankList {
             self.pieces.push(self.open)?;
             self.open.len = 0;
         }
+        Ok(())
+    }
+
+    /// Moves the runs of `other` to the end of this list. Both must have ended their last run.
+    pub(super) fn append(&mut self, other: &mut Self) -> Result<(), Reason> {
+        for piece in other.pieces.iter() {
+            self.pieces.push(Piece { offset: self.gaps.len() + piece.offset, ..*piece })?;
+        }
+        self.gaps.extend_from_slice(&other.gaps)?;
+        other.clear();
         Ok(())
     }
 

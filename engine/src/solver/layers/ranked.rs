@@ -14,6 +14,9 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 /// A layer with fewer states than one for this many words is sorted instead of read off the bits.
 const WORDS_PER_THIN_STATE: usize = 128;
+/// Threads read a layer off the bits this many words at a time.
+const STRIPE: usize = 1 << 13;
+const STRIPES_A_THREAD: usize = 8;
 /// How many children wait for memory together.
 const BATCH: usize = 256;
 
@@ -229,16 +232,24 @@ impl<'a, S: Ranked> RankedLayers<'a, S> {
 
     fn collect_wide(&mut self) -> Result<(), Reason> {
         self.start_layer()?;
-        for (word, (seen, reached)) in self.seen.iter_mut().zip(&mut *self.reached).enumerate() {
-            self.meter.check_step(word)?;
-            let mut new = *reached.get_mut() ^ *seen;
-            *seen ^= new;
-            while new != 0 {
-                self.ranks.push(word as u64 * 64 + u64::from(new.trailing_zeros()))?;
-                new &= new - 1;
-            }
+        let (meter, reached) = (self.meter, &self.reached);
+        let stripes =
+            self.seen.len().div_ceil(STRIPE).min(STRIPES_A_THREAD * self.team.size()).max(1);
+        let mut lists: Vec<RankList> =
+            (0..stripes).map(|_| RankList::new(meter.account())).collect();
+        for (band, seen) in self.seen.chunks_mut(stripes * STRIPE).enumerate() {
+            let mut work: Vec<_> = seen.chunks_mut(STRIPE).zip(&mut lists).collect();
+            self.team.each(work.len() > 1, &mut work, &|stripe, (seen, list)| {
+                let first = (band * stripes + stripe) * STRIPE;
+                meter.check()?;
+                tuned(
+                    #[inline(always)]
+                    || list_new_ranks(first, seen, &reached[first..], list),
+                )
+            })?;
+            lists.iter_mut().try_for_each(|list| self.ranks.append(list))?;
         }
-        self.ranks.end_run()
+        Ok(())
     }
 
     /// The states from a start to `last`, which is in the current layer.
@@ -267,4 +278,23 @@ impl<'a, S: Ranked> RankedLayers<'a, S> {
         chain.reverse();
         Ok(chain)
     }
+}
+
+/// Lists what `reached` has gained over `seen`, and adds it there. Both begin at word `first`.
+#[inline(always)]
+fn list_new_ranks(
+    first: usize,
+    seen: &mut [u64],
+    reached: &[AtomicU64],
+    list: &mut RankList,
+) -> Result<(), Reason> {
+    for ((word, seen), reached) in (first as u64..).zip(seen).zip(reached) {
+        let mut new = reached.load(Relaxed) ^ *seen;
+        *seen ^= new;
+        while new != 0 {
+            list.push(word * 64 + u64::from(new.trailing_zeros()))?;
+            new &= new - 1;
+        }
+    }
+    list.end_run()
 }

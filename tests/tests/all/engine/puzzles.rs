@@ -137,6 +137,16 @@ fn large_searches_give_the_same_plan_on_any_number_of_threads() {
 }
 
 #[test]
+fn wide_layers_are_read_off_every_part_of_a_large_rank_space() {
+    let starts: Vec<Hanoi> = (0..3000).map(|step| Hanoi(step * 5591)).collect();
+    let hashed = explore(&12, &starts, Some(3), &one_thread()).into_outcome();
+    for threads in [1, 3] {
+        let ranked = explore_ranked(&12, &starts, Some(3), &Limits::new().threads(threads));
+        assert_eq!(ranked.into_outcome(), hashed);
+    }
+}
+
+#[test]
 fn iddfs_stays_polynomial_among_transpositions_and_ends_on_cycles() {
     for has_goal in [true, false] {
         let report = iddfs(
