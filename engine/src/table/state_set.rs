@@ -19,6 +19,8 @@ use std::hint::select_unpredictable;
 
 /// How many steps ahead of its use memory is fetched.
 const LEAD: usize = 16;
+/// How many slots are searched without a branch.
+const GLANCE: usize = 4;
 /// How many states are added between two looks at the load and the limits.
 const BLOCK: usize = 512;
 
@@ -149,14 +151,16 @@ impl<S: GameState> StateSet<S> {
         for step in 0..block.len() + 2 * LEAD {
             if let Some(state) = block.get(step) {
                 let hash = Self::hash(state, identity);
+                // The slots that are looked at may straddle two cache lines.
                 prefetch(slots.as_ptr().wrapping_add(hash as usize & mask));
+                prefetch(slots.as_ptr().wrapping_add((hash as usize & mask) + GLANCE));
                 hashes[step % BLOCK] = hash;
             }
             let index = step.wrapping_sub(LEAD);
             if index < block.len() {
                 let hash = hashes[index % BLOCK];
-                let first = (hash as usize & mask).min(mask - 2);
-                let untagged = slots[first..first + 3]
+                let first = (hash as usize & mask).min(slots.len() - GLANCE);
+                let untagged = slots[first..first + GLANCE]
                     .iter()
                     .map(|slot| (slot ^ tag(hash, mask)).wrapping_sub(1));
                 let likely = untagged.fold(u32::MAX, u32::min);

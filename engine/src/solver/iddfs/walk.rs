@@ -58,8 +58,8 @@ pub(super) struct Walk<'r, S: Puzzle> {
     /// The nodes below `height` wait to be searched. Those above are scrap, to be written over.
     stack: Store<Node<S>>,
     height: usize,
-    /// The move into the latest node at each depth.
-    path: Store<Option<S::Move>>,
+    /// The move into the latest node at each depth from 1.
+    path: Store<S::Move>,
 }
 
 impl<'r, S: Puzzle> Walk<'r, S> {
@@ -86,7 +86,7 @@ impl<'r, S: Puzzle> Walk<'r, S> {
 
     /// The moves of the current path between two depths.
     pub(super) fn moves_between(&self, from: u32, to: u32) -> Vec<S::Move> {
-        self.path[from as usize + 1..=to as usize].iter().flatten().copied().collect()
+        self.path.get(from as usize..to as usize).unwrap_or_default().to_vec()
     }
 
     /// Searches up to `nodes` waiting nodes. At a goal, returns its depth.
@@ -106,7 +106,9 @@ impl<'r, S: Puzzle> Walk<'r, S> {
             let Some(node) = self.stack.get(height.wrapping_sub(1)) else { break };
             let Node { state, depth, estimate, last } = node.clone();
             height -= 1;
-            *self.path.get_or_pad(depth as usize, || None)? = last;
+            if let Some(last) = last {
+                *self.path.get_or_pad(depth as usize - 1, move || last)? = last;
+            }
             if estimate == 0 && state.is_goal(rules) {
                 goal = Some(depth);
                 break;
@@ -120,8 +122,10 @@ impl<'r, S: Puzzle> Walk<'r, S> {
                 let scrap = &state;
                 move || Node { state: scrap.clone(), depth: 0, estimate: 0, last: None }
             })?;
-            let (stack, offset) = (&mut *self.stack, u64::from(depth + 1).wrapping_sub(first_over));
+            let offset = u64::from(depth + 1).wrapping_sub(first_over);
             // Whether a child is kept cannot be predicted, so each is written, and kept by counting.
+            let mut free = &mut self.stack[height..];
+            let room = free.len();
             for &mv in moves.iter().rev() {
                 if last.is_some_and(|last| S::undoes(rules, mv, last)) {
                     continue;
@@ -132,9 +136,10 @@ impl<'r, S: Puzzle> Walk<'r, S> {
                 if excess < least_excess && !memory.covers(&child, depth + 1) {
                     least_excess = excess;
                 }
-                stack[height] = Node { state: child, depth: depth + 1, estimate, last: Some(mv) };
-                height += usize::from(excess.cast_signed() < 0);
+                free[0] = Node { state: child, depth: depth + 1, estimate, last: Some(mv) };
+                free = &mut free[usize::from(excess.cast_signed() < 0)..];
             }
+            height += room - free.len();
         }
         (self.height, self.next_bound) = (height, (least_excess + first_over) as u32);
         Ok(goal)
