@@ -9,6 +9,7 @@
 
 mod args;
 mod batch;
+mod best_play;
 mod cluster;
 mod commands;
 mod console;
@@ -19,6 +20,7 @@ mod records;
 mod setup;
 mod source;
 mod status;
+mod transcript;
 mod usage;
 
 use gamesearch::host::Host;

@@ -56,7 +56,7 @@ impl Failure {
     }
 
     pub(crate) fn input(name: &str, error: InputError) -> Self {
-        if error.is_out_of_memory() {
+        if gamesearch::host::is_out_of_memory(&error) {
             Self::Memory(name.to_owned())
         } else {
             Self::Input(name.to_owned(), error)

@@ -208,7 +208,7 @@ impl Problem for Position {
         Solvers::two_player().minimax()
     }
 
-    fn answer(line: &String, answer: &Answer<u8>) -> String {
+    fn answer(line: &String, _: &Self, answer: &Answer<u8>) -> String {
         format!("{line} {}", answer.value())
     }
 

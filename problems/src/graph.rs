@@ -85,7 +85,7 @@ impl Problem for Token {
         Solvers::impartial().retrograde().minimax().grundy()
     }
 
-    fn answer(_: &Edges, answer: &Answer<u32>) -> String {
+    fn answer(_: &Edges, _: &Self, answer: &Answer<u32>) -> String {
         let letter = |value: &Value| match value.result() {
             Ordering::Greater => 'W',
             Ordering::Less => 'L',

@@ -158,7 +158,7 @@ impl Problem for Battle {
         Solvers::puzzle().bfs().iddfs().evolve()
     }
 
-    fn answer(_: &Field, answer: &Answer<Spell>) -> String {
+    fn answer(_: &Field, _: &Self, answer: &Answer<Spell>) -> String {
         let verdict = if answer.value() == Value::Unsolvable { "DEFEATED" } else { "VICTORIOUS" };
         answer.moves().iter().fold(verdict.to_owned(), |text, spell| text + &format!("\n{spell}"))
     }
@@ -183,7 +183,11 @@ impl Problem for Battle {
         }
     }
 
-    fn read_claim(_: &Field, output: &mut Reader<'_>) -> Result<Claim<Spell>, InputError> {
+    fn read_claim(
+        _: &Field,
+        _: &Self,
+        output: &mut Reader<'_>,
+    ) -> Result<Claim<Spell>, InputError> {
         let verdicts = "`VICTORIOUS` or `DEFEATED`";
         match output.word(verdicts)? {
             "DEFEATED" => return Ok(Claim::NoPlan),

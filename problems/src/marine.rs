@@ -235,7 +235,7 @@ impl Problem for Fight {
         Solvers::puzzle().bfs().iddfs().cluster()
     }
 
-    fn answer(_: &Map, answer: &Answer<Action>) -> String {
+    fn answer(_: &Map, _: &Self, answer: &Answer<Action>) -> String {
         match answer.value() {
             Value::Solved(rounds) => format!("WIN\n{rounds}"),
             _ => "LOSE".to_owned(),

@@ -106,7 +106,7 @@ impl Problem for Ring {
         Solvers::impartial().minimax().grundy().formula(formula)
     }
 
-    fn answer(_: &(), answer: &Answer<Lower>) -> String {
+    fn answer(_: &(), _: &Self, answer: &Answer<Lower>) -> String {
         if answer.value().result().is_gt() { "YES" } else { "NO" }.to_owned()
     }
 

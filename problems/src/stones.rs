@@ -165,7 +165,7 @@ impl Problem for Piles {
             .share_tables()
     }
 
-    fn answer(_: &(), answer: &Answer<Play>) -> String {
+    fn answer(_: &(), _: &Self, answer: &Answer<Play>) -> String {
         let winner = if answer.value().result().is_gt() { "Alice" } else { "Bob" };
         format!("Case #{}: {winner}", answer.case())
     }

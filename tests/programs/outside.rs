@@ -2,7 +2,7 @@
 //! different kinds of value, and an answer that packs its plan into one line.
 
 use gamesearch::input::{InputError, Reader};
-use gamesearch::plugin::{Answer, Case, Claim, Plugin, Problem, Solvers};
+use gamesearch::plugin::{Answer, Case, Claim, Plugin, Problem, Query, Solvers, Value};
 use gamesearch::{GameState, Impartial, Moves, Random, Weighted};
 use std::process::ExitCode;
 
@@ -50,7 +50,10 @@ impl Problem for Duel {
     }
 
     fn solvers() -> Solvers<Self> {
-        Solvers::impartial().grundy().minimax().retrograde()
+        let names_no_move = |query: &Query<'_, Pile>| {
+            Ok(Answer::new(Value::Wins(query.starts()[0].0 % 5 > 1))).into()
+        };
+        Solvers::impartial().grundy().minimax().retrograde().custom("rule", names_no_move)
     }
 
     fn generate(random: &mut Random, size: u32) -> Option<String> {
@@ -73,12 +76,12 @@ impl Problem for Clear {
         Solvers::weighted().astar()
     }
 
-    fn answer((): &(), answer: &Answer<u32>) -> String {
+    fn answer((): &(), _: &Pile, answer: &Answer<u32>) -> String {
         let digits: String = answer.moves().iter().map(u32::to_string).collect();
         format!("{}\n{digits}", answer.value())
     }
 
-    fn read_claim((): &(), output: &mut Reader<'_>) -> Result<Claim<u32>, InputError> {
+    fn read_claim((): &(), _: &Pile, output: &mut Reader<'_>) -> Result<Claim<u32>, InputError> {
         if output.keyword("UNSOLVABLE")? {
             return Ok(Claim::NoPlan);
         }
@@ -93,6 +96,35 @@ impl Problem for Clear {
     }
 }
 
+/// The same, with a move a line.
+struct Listed;
+
+impl Problem for Listed {
+    type State = Pile;
+    const NAME: &str = "listed";
+
+    fn read(input: &mut Reader<'_>) -> Result<Case<Pile>, InputError> {
+        Duel::read(input)
+    }
+
+    fn solvers() -> Solvers<Self> {
+        Solvers::weighted().astar()
+    }
+
+    fn answer((): &(), _: &Pile, answer: &Answer<u32>) -> String {
+        answer
+            .moves()
+            .iter()
+            .fold(answer.moves().len().to_string(), |text, mv| format!("{text}\n{mv}"))
+    }
+
+    fn read_claim((): &(), _: &Pile, output: &mut Reader<'_>) -> Result<Claim<u32>, InputError> {
+        let moves =
+            (0..output.number("the count", 0..=50)?).map(|_| output.number("a move", 2..=3));
+        moves.collect::<Result<_, _>>().map(Claim::Plan)
+    }
+}
+
 fn main() -> ExitCode {
-    gamesearch_cli::run([Plugin::new::<Duel>(), Plugin::new::<Clear>()])
+    gamesearch_cli::run([Plugin::new::<Duel>(), Plugin::new::<Clear>(), Plugin::new::<Listed>()])
 }

@@ -1,7 +1,8 @@
 //! `explore`: raw measures of each level, and `--dot`.
 
 use crate::batch::{Batch, Done, Job, Place};
-use crate::pictures::{best_line, dot};
+use crate::best_play::best_line;
+use crate::pictures::dot;
 use crate::records::{self, Fields};
 use crate::setup::Setup;
 use crate::status::{Failure, Result, Status};

@@ -1,8 +1,8 @@
 //! `play`: a game at the terminal, or from a pipe.
 
 use super::replay::verdict;
+use crate::best_play::{Step, best_move};
 use crate::console::{self, counted, printable, say};
-use crate::pictures::best_move;
 use crate::setup::Setup;
 use crate::status::{Failure, Result, Status};
 use crate::{args, interrupt, source};
@@ -69,15 +69,21 @@ impl Game {
         outcome
     }
 
+    /// The value of the current position, and a best move.
+    fn advise(&mut self) -> Result<(Solution, Option<Step>), Stop> {
+        let played = self.history.len() - 1;
+        let solution = self.solve(played)?;
+        let step = best_move(&*self.history[played], &solution, &mut self.request)?;
+        Ok((solution, step))
+    }
+
     fn play(&mut self) -> Result<Status, Stop> {
         while !interrupt::cancel().is_cancelled() {
             let played = self.history.len() - 1;
             say(format_args!("\n{}\n", self.now().draw()));
             match self.now().standing() {
                 Standing::Open if self.is_machines_turn(self.now()) => {
-                    let solution = self.solve(played)?;
-                    let (name, next) =
-                        best_move(self.now(), &solution).ok_or(gamesearch::Reason::TooManyMoves)?;
+                    let (name, next) = self.advise()?.1.ok_or(gamesearch::Reason::TooManyMoves)?;
                     say(format_args!("The machine plays: {name}"));
                     self.history.push(next);
                     continue;
@@ -123,7 +129,8 @@ impl Game {
         let Some(moves) = self.now().moves() else {
             return say("There are too many moves to list; hint shows one.");
         };
-        let numbered = can_number(&moves);
+        // Where a move is a number, typing that number must mean that move.
+        let numbered = !self.now().has_numeric_moves();
         for (number, name) in (1..).zip(moves.iter().take(MOST_LISTED)) {
             say(if numbered { format!("{number:>3}. {name}") } else { format!("     {name}") });
         }
@@ -137,7 +144,11 @@ impl Game {
         while let Some(line) = prompt() {
             let numbered = || {
                 let index = line.parse::<usize>().ok()?.checked_sub(1)?;
-                self.now().moves().filter(|moves| can_number(moves))?.into_iter().nth(index)
+                self.now()
+                    .moves()
+                    .filter(|_| !self.now().has_numeric_moves())?
+                    .into_iter()
+                    .nth(index)
             };
             match line.to_lowercase().as_str() {
                 "" => {}
@@ -171,13 +182,14 @@ impl Game {
     }
 
     fn hint(&mut self) {
-        let solution = match self.solve(self.history.len() - 1) {
-            Ok(solution) => solution,
+        let (solution, step) = match self.advise() {
+            Ok(advice) => advice,
             Err(stop) => return say(format_args!("No hint: {stop}.")),
         };
-        let name = best_move(self.now(), &solution).map_or(String::new(), |(name, _)| name);
+        let name = step.map_or(String::new(), |(name, _)| name);
         say(match (solution.value, solution.value.result()) {
             (Value::Unsolvable, _) => "No move helps: there is no solution from here.".to_owned(),
+            (Value::Solved(_), _) if solution.moves.is_empty() => format!("Hint: {name}"),
             (Value::Solved(_), _) => {
                 format!("Hint: {name} ({} to go)", counted(solution.moves.len(), "move"))
             }
@@ -186,11 +198,6 @@ impl Game {
             (_, Ordering::Less) => format!("Hint: {name} (but every move loses)"),
         });
     }
-}
-
-/// Where a move's name is a number, typing that number must mean that move.
-fn can_number(moves: &[String]) -> bool {
-    !moves.iter().any(|name| name.parse::<i128>().is_ok())
 }
 
 /// The player's next line, or `None` at the end of stdin.

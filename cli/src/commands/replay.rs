@@ -2,10 +2,10 @@
 
 use crate::args::{self, Format};
 use crate::console::{self, counted, printable};
-use crate::records;
 use crate::setup::Setup;
 use crate::source::{self, MOST_TEXT_BYTES};
 use crate::status::{Failure, Result, Status};
+use crate::{records, transcript};
 use gamesearch::host::{Detail, Host, Position, Request, Solution, Standing};
 use gamesearch::plugin::Value;
 use gamesearch::{Limits, Stop};
@@ -14,7 +14,8 @@ use std::cmp::Ordering;
 use std::time::Duration;
 
 const MOST_LISTED: usize = 60;
-/// A first line may be the answer. Finding out must not hold up the replay for long.
+/// A first line may be the answer. Finding out must not hold up the replay for longer than this,
+/// unless `--time-limit` allows it.
 const ANSWER_TIME: Duration = Duration::from_secs(3);
 
 pub(super) fn run(host: &Host, args: &args::Replay) -> Result<Status> {
@@ -41,8 +42,17 @@ pub(super) fn run(host: &Host, args: &args::Replay) -> Result<Status> {
     let start = source::pick_start(&*case, args.pick.start)?;
     let lines: Vec<(usize, &str)> =
         (1..).zip(moves.lines().map(str::trim)).filter(|(_, line)| !line.is_empty()).collect();
-    let skipped = answer_lines(&*start, &lines, |detail| {
-        solve(setup.allowance.limits.clone().time(ANSWER_TIME), detail).ok()
+    let texts: Vec<&str> = lines.iter().map(|&(_, line)| line).collect();
+    let time = args.search.limits.time_limit.unwrap_or(ANSWER_TIME);
+    let answer = transcript::answer_lines(&*case, &*start, &texts, |detail| {
+        solve(setup.allowance.limits.clone().time(time), detail)
+    });
+    let skipped = answer.unwrap_or_else(|stop| {
+        console::note(format_args!(
+            "note: `{}` is read as a move, as the answer is unknown: {stop}",
+            printable(texts[0])
+        ));
+        0
     });
     if skipped > 0 {
         console::note(format_args!("note: `{}` is the answer, not a move", printable(lines[0].1)));
@@ -79,7 +89,7 @@ pub(super) fn run(host: &Host, args: &args::Replay) -> Result<Status> {
         .then(|| solve(setup.allowance.limits.clone(), Detail::Value));
     let best = best.as_ref();
     let shortest = best
-        .and_then(|best| best.as_ref().ok())
+        .and_then(|best| best.as_ref().ok().filter(|best| best.optimal))
         .map(|best| best.value == Value::Solved(position.spent()));
     console::end_progress();
     match &illegal {
@@ -109,41 +119,6 @@ pub(super) fn run(host: &Host, args: &args::Replay) -> Result<Status> {
         Some(Err(_)) => Status::Stopped,
         _ => Status::Done,
     })
-}
-
-/// How many of the first lines are the answer that `--moves` prints above the moves.
-fn answer_lines(
-    start: &dyn Position,
-    lines: &[(usize, &str)],
-    solve: impl FnOnce(Detail) -> Option<Solution>,
-) -> usize {
-    let lines: Vec<&str> = lines.iter().map(|&(_, line)| line).collect();
-    let Some((first, rest)) = lines.split_first() else { return 0 };
-    let play = |moves: &[&str]| {
-        moves.iter().try_fold(start.at_start(0), |position, line| Some(position.play(line)?.1))
-    };
-    // A number can be both an answer and a move. Then only the solver's own output counts as such.
-    let is_move = start.play(first).is_some();
-    let is_best_line =
-        || play(rest).is_some_and(|end| rest.len() < 2 || end.standing() != Standing::Open);
-    if is_move && !(first.parse::<i128>().is_ok() && is_best_line()) {
-        return 0;
-    }
-    let Some(solution) = solve(if is_move { Detail::Moves } else { Detail::Value }) else {
-        return 0;
-    };
-    let answer: Vec<&str> =
-        solution.text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    match lines.strip_prefix(&answer[..]) {
-        Some(moves) if is_move && *moves == solution.moves => answer.len(),
-        _ if is_move => 0,
-        Some([_, ..]) => answer.len(),
-        // The answer may itself end in moves, and someone else's in other moves.
-        _ => lines
-            .iter()
-            .take_while(|line| answer.contains(line) && start.play(line).is_none())
-            .count(),
-    }
 }
 
 fn legal_moves(position: &dyn Position) -> String {
@@ -188,12 +163,24 @@ pub(super) fn verdict(
             } else {
                 (format!(", costing {cost}"), "cheapest")
             };
-            let judgement = match best.map(|best| best.as_ref().map(|best| best.value)) {
-                Some(Ok(Value::Solved(best))) if best < cost => {
-                    format!("That is not the {least}: the best is {best}.")
+            let judgement = match best {
+                Some(Ok(Solution { value: Value::Solved(best), optimal, .. })) if *best < cost => {
+                    let known = if *optimal { "the best is" } else { "one solution takes" };
+                    format!("That is not the {least}: {known} {best}.")
+                }
+                Some(Ok(Solution { optimal: false, .. })) | None => {
+                    format!("Whether that is the {least} is unknown.")
+                }
+                Some(Ok(best)) if best.value == Value::Solved(cost) => {
+                    format!("That is the {least}.")
+                }
+                Some(Ok(best)) => {
+                    format!(
+                        "The solver says {}, so one of the plugin's hooks is wrong.",
+                        best.value
+                    )
                 }
                 Some(Err(stop)) => format!("Whether that is the {least} is unknown: {stop}."),
-                _ => format!("That is the {least}."),
             };
             format!("A win in {moves}{price}. {judgement}")
         }

@@ -5,9 +5,9 @@ use crate::pictures::page::{self, Stories};
 use crate::records::{self, Fields};
 use crate::setup::Setup;
 use crate::status::{Failure, Result, Status};
-use crate::{args, files};
+use crate::{args, files, transcript};
 use gamesearch::Report;
-use gamesearch::host::{Claimed, Detail, Host, Position, Request, Solution, read_claim};
+use gamesearch::host::{Detail, Host, Position, Request, Solution};
 use gamesearch::plugin::Value;
 use serde_json::json;
 
@@ -79,12 +79,13 @@ impl Job for Solving<'_> {
 
 impl Solving<'_> {
     fn describe(&self, case: &dyn Position, solution: Solution) -> Done {
+        let shows_moves = self.args.moves && !transcript::ends_in_its_moves(case, &solution);
         let Solution { text: answer, optimal, moves, rated, start, .. } = solution;
         let mut lines = vec![answer.clone()];
         let mut fields = records::fields(json!({ "answer": answer, "optimal": optimal }));
         if self.args.moves {
             fields.insert("moves".into(), json!(moves));
-            if !lists_moves(case, start, &answer, moves.len()) {
+            if shows_moves {
                 lines.extend(moves);
             }
         }
@@ -104,18 +105,6 @@ impl Solving<'_> {
         };
         Done { text: lines.join("\n"), answer, fields, note }
     }
-}
-
-/// Whether an answer ends in its plan of `count` moves, one a line, as `replay` reads them.
-fn lists_moves(case: &dyn Position, start: usize, answer: &str, count: usize) -> bool {
-    let replays = |first: usize| {
-        let mut moves = answer.lines().skip(first);
-        moves
-            .try_fold(case.at_start(start), |position, line| Some(position.play(line)?.1))
-            .is_some()
-    };
-    matches!(read_claim(case, answer), Some(Claimed::Plan(_)))
-        && answer.lines().count().checked_sub(count).is_some_and(replays)
 }
 
 /// What a move is worth to the player who makes it.

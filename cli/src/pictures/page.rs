@@ -2,8 +2,8 @@
 //!
 //! All text travels as JSON, and the script shows it as text, so none of it can become markup.
 
-use super::{LONGEST_LINE, best_line};
 use crate::batch::Place;
+use crate::best_play::{LONGEST_LINE, best_line};
 use crate::console;
 use gamesearch::host::{Position, Request, Solution};
 use serde_json::{Value, json};

@@ -7,6 +7,15 @@ pub type Moves<M> = List<M>;
 ///
 /// It arrives empty, and is used again for every state, so filling it does not allocate.
 /// It dereferences to a slice, for sorting.
+///
+/// ```
+/// let mut moves = gamesearch::Moves::new();
+/// moves.extend([3, -1, 1, 2_i32]);
+/// moves.sort_by_key(|step| step.abs());
+/// moves.dedup_by_key(|step| step.abs());
+/// moves.truncate(2);
+/// assert_eq!(*moves, [-1, 2]);
+/// ```
 #[derive(Clone, Debug)]
 pub struct List<T>(Vec<T>);
 

@@ -1,7 +1,7 @@
 use super::{Encode, Fitness, Impartial, Puzzle, Ranked, Reversible};
 use super::{TwoPlayer, Weighted, wrap_rules};
 
-/// A puzzle or impartial game with every speed hook turned off: the literal rules.
+/// A puzzle or impartial game with no merging, pruning or bounds: the literal rules.
 ///
 /// Any solver gives the same answer for `Plain(state)` as for `state`, unless a hook is wrong.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -18,6 +18,8 @@ pub struct SolverInfo {
     pub name: &'static str,
     /// Whether it always proves its answer, given room.
     pub exact: bool,
+    /// Whether it is one of the engine's searches, and not the problem's own formula or code.
+    pub searches: bool,
 }
 
 /// The cases of one input.

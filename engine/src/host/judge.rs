@@ -62,9 +62,6 @@ pub fn read_claim(case: &dyn Position, output: &str) -> Option<Claimed> {
 fn compare_words(output: &str, jury: &str) -> Judgement {
     let mut theirs = output.split_whitespace();
     let describe = |word: Option<&str>| word.map_or("the end of the output".to_owned(), quoted);
-    if jury.trim().is_empty() {
-        return Judgement::JuryFailed("the expected answer is empty".to_owned());
-    }
     for (number, line) in (1..).zip(jury.lines()) {
         for word in line.split_whitespace() {
             let found = theirs.next();

@@ -20,6 +20,18 @@ pub use survey::{Drawing, Surveyed};
 pub(crate) use typed::{Typed, TypedPosition, find_move};
 
 use crate::MemoryBudget;
+use crate::input::InputError;
+use std::ops::Range;
+
+/// Whether the input may be sound, and only the memory limit was in the way.
+pub fn is_out_of_memory(error: &InputError) -> bool {
+    error.is_out_of_memory()
+}
+
+/// The line of a fault, shortened if it is long, and the bytes of it to mark.
+pub fn excerpt(error: &InputError) -> (&str, Range<usize>) {
+    error.excerpt()
+}
 
 /// Whether the process may grow by `bytes` and stay within `budget`.
 pub fn has_room(budget: &MemoryBudget, bytes: u64) -> bool {

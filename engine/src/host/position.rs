@@ -36,6 +36,9 @@ pub trait Position: Send + Sync {
     /// The names of the legal moves; `None` if there are too many to list.
     fn moves(&self) -> Option<Vec<String>>;
 
+    /// Whether a number names one of the listed moves.
+    fn has_numeric_moves(&self) -> bool;
+
     /// The move's name and the position after it, if `text` names a legal move.
     fn play(&self, text: &str) -> Option<(String, Box<dyn Position>)>;
 

@@ -13,6 +13,8 @@ pub struct Surveyed {
     pub census: Census,
     /// The costly ones.
     pub measures: Measures,
+    /// What the first start is.
+    pub start: Shade,
     /// The first moves that begin a shortest solution, or that keep a win or a draw.
     pub best_moves: Vec<String>,
     /// The graph, if it was wanted.
@@ -40,6 +42,7 @@ impl<S: GameState> Survey<S> {
         };
         Surveyed {
             census: Census { layers: self.graph.layers.to_vec() },
+            start: self.shades[0],
             best_moves: self.best_moves.iter().map(name).collect(),
             drawing: line.map(|line| self.draw::<P>(rules, &starts[line.start], &line.moves)),
             measures: self.measures,

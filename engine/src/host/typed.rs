@@ -171,7 +171,7 @@ impl<P: Problem> Position for TypedPosition<P> {
                 (P::name_move(&self.rules, &self.starts[0], mv), value)
             };
             Solution {
-                text: P::answer(&self.rules, &answer),
+                text: P::answer(&self.rules, &self.starts[answer.start], &answer),
                 value: answer.value(),
                 optimal: answer.optimal,
                 start: answer.start,
@@ -254,6 +254,16 @@ impl<P: Problem> Position for TypedPosition<P> {
             .then(|| self.legal_moves().into_iter().map(name).collect())
     }
 
+    fn has_numeric_moves(&self) -> bool {
+        let (rules, state) = (&*self.rules, &self.starts[0]);
+        let is_numeric = |mv: MoveOf<P>| {
+            [P::name_move(rules, state, mv), mv.to_string()]
+                .iter()
+                .any(|name| name.parse::<i128>().is_ok())
+        };
+        !P::is_vast(rules, state) && self.legal_moves().into_iter().any(is_numeric)
+    }
+
     fn play(&self, text: &str) -> Option<(String, Box<dyn Position>)> {
         let mv =
             find_move::<P>(&self.rules, &self.starts[0], text).filter(|&mv| self.allows(mv))?;
@@ -261,12 +271,13 @@ impl<P: Problem> Position for TypedPosition<P> {
     }
 
     fn read_claim(&self, output: &mut Reader<'_>) -> Result<Claimed, InputError> {
-        let (moves, stated, must_be_best) = match P::read_claim(&self.rules, output)? {
-            Claim::Text => return Ok(Claimed::Text),
-            Claim::NoPlan => return Ok(Claimed::NoPlan),
-            Claim::Plan(moves) => (moves, None, false),
-            Claim::BestPlan { moves, cost } => (moves, cost, true),
-        };
+        let (moves, stated, must_be_best) =
+            match P::read_claim(&self.rules, &self.starts[0], output)? {
+                Claim::Text => return Ok(Claimed::Text),
+                Claim::NoPlan => return Ok(Claimed::NoPlan),
+                Claim::Plan(moves) => (moves, None, false),
+                Claim::BestPlan { moves, cost } => (moves, cost, true),
+            };
         // Costs sort before faults, so the cheapest start counts.
         let cheapest = (0..self.starts.len()).map(|start| self.replay(start, &moves)).min();
         Ok(match (cheapest.expect("a case has a start"), stated) {

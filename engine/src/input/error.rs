@@ -61,8 +61,7 @@ impl InputError {
         self
     }
 
-    /// Whether the input may be sound, and only the memory limit was in the way.
-    pub fn is_out_of_memory(&self) -> bool {
+    pub(crate) fn is_out_of_memory(&self) -> bool {
         self.0.out_of_memory
     }
 
@@ -91,8 +90,7 @@ impl InputError {
         self.0.case
     }
 
-    /// The line of the fault, shortened if it is long, and the bytes of it to mark.
-    pub fn excerpt(&self) -> (&str, Range<usize>) {
+    pub(crate) fn excerpt(&self) -> (&str, Range<usize>) {
         (&self.0.excerpt, self.0.marked.clone())
     }
 

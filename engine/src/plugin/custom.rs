@@ -42,7 +42,8 @@ impl<S: GameState> fmt::Debug for Query<'_, S> {
 
 impl<P: Problem> Solvers<P> {
     /// Adds a solver of your own: a formula, or one built on the engine's, such as
-    /// [`heaps`](crate::heaps). Under `--plain` the next solver in the list runs in its place.
+    /// [`heaps`](crate::heaps). Its answers are trusted, so check them with the
+    /// [kit](crate::testing). Under `--plain` the next solver in the list, if any, runs in its place.
     ///
     /// ```
     /// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/pile.rs")); }
@@ -68,11 +69,10 @@ impl<P: Problem> Solvers<P> {
         name: &'static str,
         run: impl Fn(&Query<'_, P::State>) -> Report<Answer<MoveOf<P>>> + Send + Sync + 'static,
     ) -> Self {
-        let mut solvers = self.with(name, move |rules, starts, request| {
+        self.with(name, move |rules, starts, request| {
             let winning_moves = request.detail.winning_moves();
             run(&Query { rules, starts, limits: &request.limits, winning_moves })
-        });
-        solvers.list.last_mut().into_iter().for_each(|solver| solver.lists_moves = false);
-        solvers
+        })
+        .marked(|solver| (solver.searches, solver.lists_moves) = (false, false))
     }
 }

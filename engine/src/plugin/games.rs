@@ -170,6 +170,7 @@ impl<P: Problem> Solvers<P> {
                 })
             })
         })
+        .marked(|solver| solver.searches = false)
     }
 }
 

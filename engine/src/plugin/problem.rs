@@ -40,11 +40,15 @@ pub trait Problem: Sized + 'static {
     /// Larger inputs are refused unread.
     const MOST_BYTES: u64 = 64 << 20;
 
-    /// The judge's output for one case, with no final newline.
+    /// The judge's output for one case, with no final newline. Its moves begin at `start`.
     ///
     /// The default is the [value](super::Value), whose kind depends on the solver: a Grundy value,
     /// a score, or only who wins. [`Value::result`](super::Value::result) is the same for all.
-    fn answer(_rules: &RulesOf<Self>, answer: &Answer<MoveOf<Self>>) -> String {
+    fn answer(
+        _rules: &RulesOf<Self>,
+        _start: &Self::State,
+        answer: &Answer<MoveOf<Self>>,
+    ) -> String {
         answer.value().to_string()
     }
 
@@ -76,9 +80,11 @@ pub trait Problem: Sized + 'static {
         None
     }
 
-    /// Reads someone's output for one case, where more than one output can be right.
+    /// Reads someone's output for one case, where more than one output can be right. `start` is the
+    /// first. Return [`Claim::Text`] for all outputs or for none.
     fn read_claim(
         _rules: &RulesOf<Self>,
+        _start: &Self::State,
         _output: &mut Reader<'_>,
     ) -> Result<Claim<MoveOf<Self>>, InputError> {
         Ok(Claim::Text)

@@ -106,9 +106,7 @@ impl<P: Problem> Solvers<P> {
     where
         P::State: Fitness,
     {
-        let mut solvers = self.with("evolve", either_way!(crate::evolve, seed));
-        solvers.list.last_mut().into_iter().for_each(|solver| solver.exact = false);
-        solvers
+        self.with("evolve", either_way!(crate::evolve, seed)).marked(|solver| solver.exact = false)
     }
 
     /// Lets `bfs` and `solve explore` run on several machines, in builds with the `cluster` feature.

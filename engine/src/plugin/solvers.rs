@@ -34,6 +34,8 @@ pub(crate) struct Solver<P: Problem> {
     pub(crate) name: &'static str,
     /// Whether it always proves its answer, given room.
     pub(crate) exact: bool,
+    /// Whether it is one of the engine's searches.
+    pub(crate) searches: bool,
     /// Whether it lists moves, which a vast state cannot afford.
     pub(crate) lists_moves: bool,
     pub(crate) run: Box<Run<P>>,
@@ -100,7 +102,19 @@ impl<P: Problem> Solvers<P> {
         + 'static,
     ) -> Self {
         assert!(self.list.iter().all(|solver| solver.name != name), "two solvers are named {name}");
-        self.list.push(Solver { name, exact: true, lists_moves: true, run: Box::new(run) });
+        self.list.push(Solver {
+            name,
+            exact: true,
+            searches: true,
+            lists_moves: true,
+            run: Box::new(run),
+        });
+        self
+    }
+
+    /// Changes what is known of the solver that was added last.
+    pub(super) fn marked(mut self, mark: fn(&mut Solver<P>)) -> Self {
+        self.list.last_mut().into_iter().for_each(mark);
         self
     }
 
@@ -134,7 +148,11 @@ impl<P: Problem> Solvers<P> {
     pub(crate) fn offered(&self) -> Vec<SolverInfo> {
         self.list
             .iter()
-            .map(|solver| SolverInfo { name: solver.name, exact: solver.exact })
+            .map(|solver| SolverInfo {
+                name: solver.name,
+                exact: solver.exact,
+                searches: solver.searches,
+            })
             .collect()
     }
 

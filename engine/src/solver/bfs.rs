@@ -13,7 +13,7 @@ type Found<S> = Result<Option<Plan<<S as GameState>::Move>>, Stop>;
 /// Finds a shortest solution from any of `starts`, or proves that there is none.
 ///
 /// Each state is stored once. It uses `candidates`, `canonical` and `dominance`, and
-/// `lower_bound` where there is a horizon. A large search runs on several threads.
+/// `lower_bound` at the starts and under a horizon. A large search runs on several threads.
 ///
 /// ```
 /// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
@@ -78,7 +78,7 @@ pub fn bfs_ranked<S: Puzzle + Ranked>(
 
 /// [`bfs`] from the starts and the goals at once, so that each side goes half as deep.
 ///
-/// Of the hooks it uses only `canonical`.
+/// It uses `canonical`, and `lower_bound` only to see whether the starts are hopeless.
 ///
 /// ```
 /// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }

@@ -6,8 +6,9 @@ use crate::solver::line::{legal, promising};
 use crate::{GameState, Limits, Moves};
 
 const MOST_STATES: u64 = 20_000;
-/// An opening ends with the layer that brings it to this many states.
-const OPENING_STATES: usize = 2000;
+/// An opening ends with the layer that brings it to this many states: the first of these
+/// numbers for which that layer is not too wide.
+const OPENING_STATES: [usize; 4] = [2000, 200, 20, 2];
 
 /// A hook that is wrong in a state.
 pub(crate) struct Flaw<S> {
@@ -40,7 +41,8 @@ impl<'r, S: GameState> Exam<'r, S> {
 
     /// The states near the starts of a game that is too large to list.
     pub(super) fn opening(rules: &'r S::Rules, starts: &[S], horizon: Option<u64>) -> Option<Self> {
-        Self::within(MOST_STATES, OPENING_STATES, rules, starts, horizon)
+        let within = |enough| Self::within(MOST_STATES, enough, rules, starts, horizon);
+        OPENING_STATES.into_iter().find_map(within)
     }
 
     /// The same game with more starts, such as the states that hooks stand in for others.

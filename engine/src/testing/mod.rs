@@ -1,8 +1,8 @@
 //! The conformance kit: one call that checks a plugin's rules, hooks and solvers.
 //!
 //! It lists the literal game of each case, works out the true value of every state with a plain
-//! loop, and holds each hook against that. Of a case with over 20,000 states it checks the opening
-//! and a late position.
+//! loop, and holds each hook against that. Of a case with over 20,000 states it checks the opening,
+//! and unless that reaches a goal, a late position.
 //!
 //! ```
 //! # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
@@ -34,7 +34,7 @@ use crate::host::{Host, Position, Standing, Typed, TypedPosition, catch_panic};
 use crate::input::InputError;
 use crate::plugin::{Case, Problem};
 use crate::solver::line::legal;
-use crate::{GameState, Moves, Random};
+use crate::{GameState, MemoryBudget, Moves, Random};
 use exam::{Exam, Flaw};
 use std::sync::Arc;
 
@@ -43,6 +43,8 @@ pub use findings::{Coverage, Fault};
 /// The sizes at which generated cases are checked, and at which they are only validated.
 const SMALL_SIZES: std::ops::RangeInclusive<u32> = 1..=24;
 const LARGE_SIZES: [u32; 6] = [40, 60, 80, 100, 100, 100];
+/// On how many states of a case the problem's own solvers are tried.
+const SOLVED_STATES: usize = 8;
 
 /// Checks a problem on `inputs`, on its sample, and on small generated cases if it has a generator.
 ///
@@ -66,9 +68,17 @@ type CheckInput<'f> = dyn Fn(&str, &mut Coverage) -> Result<(), Fault> + 'f;
 fn check_inputs(host: &Host, inputs: &[&str], check: &CheckInput<'_>) -> Result<Coverage, Fault> {
     let mut generated = Vec::new();
     for (index, size) in (0..).zip(SMALL_SIZES.chain(LARGE_SIZES)) {
-        let Some(input) = host.generate(0, index, size) else { break };
-        on_input(&input, || {
-            host.validate(&input).map(drop).map_err(|error| unreadable("generate", &error))
+        let input = catch_panic(|| host.generate(0, index, size)).map_err(|panic| Fault {
+            hook: "generate",
+            report: format!("at size {size} it panicked: {panic}"),
+        })?;
+        let Some(input) = input else { break };
+        // A large case that cannot be read at all may be meant for a roomier form of the problem.
+        let is_meant =
+            || SMALL_SIZES.contains(&size) || host.read(&input, &MemoryBudget::default()).is_ok();
+        on_input(&input, || match host.validate(&input) {
+            Err(error) if is_meant() => Err(unreadable("generate", &error)),
+            _ => Ok(()),
         })?;
         generated.extend(SMALL_SIZES.contains(&size).then_some(input));
     }
@@ -107,10 +117,6 @@ fn check_case<P: Problem>(
     coverage: &mut Coverage,
 ) -> Result<(), Flaw<P::State>> {
     let (rules, horizon) = (&*case.rules, problem.0.horizon(&case.rules));
-    let take = |exam: &Exam<'_, P::State>| {
-        rules::check::<P>(exam)?;
-        problem.0.checks.iter().try_for_each(|check| check(exam))
-    };
     let agree = |position: &TypedPosition<P>| {
         solvers::agree(position, &problem.0.offered()).map_err(|(hook, message)| Flaw {
             hook,
@@ -118,6 +124,21 @@ fn check_case<P: Problem>(
             state: position.starts[0].clone(),
         })
     };
+    let take = |exam: &Exam<'_, P::State>| {
+        rules::check::<P>(exam)?;
+        problem.0.checks.iter().try_for_each(|check| check(exam))
+    };
+    let take_whole =
+        |exam: &Exam<'_, P::State>, start: &TypedPosition<P>| {
+            take(exam)?;
+            agree(start)?;
+            let (states, offered) = (exam.states(), problem.0.offered());
+            for state in states.iter().step_by(states.len().div_ceil(SOLVED_STATES)) {
+                solvers::formulas_hold(&case.at(state.clone()), &offered)
+                    .map_err(|message| Flaw { hook: "solvers", message, state: state.clone() })?;
+            }
+            Ok(())
+        };
     if case.starts.iter().any(|start| P::is_vast(rules, start)) {
         coverage.unsolved += 1;
         return Ok(());
@@ -125,7 +146,7 @@ fn check_case<P: Problem>(
     rules::repeatable(rules, &case.starts[0])?;
     if let Some(exam) = Exam::new(rules, &case.starts, horizon) {
         coverage.whole += 1;
-        return take(&exam).and_then(|()| agree(case));
+        return take_whole(&exam, case);
     }
     if let Some(exam) = Exam::opening(rules, &case.starts, horizon) {
         take(&exam)?;
@@ -142,7 +163,7 @@ fn check_case<P: Problem>(
         }
         if let Some(exam) = Exam::new(rules, std::slice::from_ref(&late), horizon) {
             coverage.in_part += 1;
-            return take(&exam).and_then(|()| agree(&case.at(late)));
+            return take_whole(&exam, &case.at(late));
         }
     }
     coverage.unsolved += 1;

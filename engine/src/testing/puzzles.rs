@@ -26,7 +26,10 @@ pub(crate) fn weighted_hooks<S: Weighted>(exam: &Exam<'_, S>) -> Verdict<S> {
     canonical_plays_alike(exam)?;
     bound_is_low_enough(exam, &costs, "cost_bound")?;
     // A cheaper way may have any number of moves, so only the whole game shows the best.
-    candidates_keep_a_best_move(exam, &costs, |moves_left, _| moves_left == u64::MAX)
+    let budget = S::budget(exam.rules).unwrap_or(u64::MAX);
+    candidates_keep_a_best_move(exam, &costs, |moves_left, cost| {
+        moves_left == u64::MAX && cost <= budget
+    })
 }
 
 pub(crate) fn hooks<S: Puzzle>(exam: &Exam<'_, S>) -> Verdict<S> {
@@ -75,16 +78,16 @@ fn bound_is_low_enough<S: Weighted>(
     })
 }
 
-/// `is_exact` says whether a cost is the true one, given how many moves are listed beyond it.
+/// `counts` says whether a cost is true and allowed, given how many moves are listed beyond it.
 fn candidates_keep_a_best_move<S: Weighted>(
     exam: &Exam<'_, S>,
     costs: &[Option<u64>],
-    is_exact: fn(u64, u64) -> bool,
+    counts: impl Fn(u64, u64) -> bool,
 ) -> Verdict<S> {
     let (rules, edges) = (exam.rules, exam.edges());
     exam.each(&mut |index, state| {
         let cost = costs[index]
-            .filter(|&cost| !state.is_solved(rules) && is_exact(exam.moves_left[index], cost))?;
+            .filter(|&cost| !state.is_solved(rules) && counts(exam.moves_left[index], cost))?;
         let is_best = |&&(mv, child): &&(S::Move, usize)| {
             costs[child].map(|rest| rest + u64::from(state.cost(rules, mv))) == Some(cost)
         };

@@ -1,7 +1,8 @@
 //! Every exact solver, with hooks and without, must give the same result, in words that read back.
 
-use crate::host::{Detail, Judgement, Position, Request, Solution, SolverInfo, judge};
+use crate::host::{Detail, Judgement, Position, Request, Shade, Solution, SolverInfo, judge};
 use crate::{Limits, Reason};
+use std::cmp::Ordering;
 
 const MOST_NODES: u64 = 2_000_000;
 
@@ -36,6 +37,34 @@ pub(super) fn agree(
                 return Err(("answer", format!("`check` refuses {:?}: {why}", own.text)));
             }
             found.push((name, own));
+        }
+    }
+    Ok(())
+}
+
+/// A formula or custom solver of a game for two must know who wins, and how.
+pub(super) fn formulas_hold(state: &dyn Position, solvers: &[SolverInfo]) -> Result<(), String> {
+    let limits = || Limits::new().threads(1).nodes(MOST_NODES);
+    for name in solvers.iter().filter(|solver| !solver.searches).map(|solver| solver.name) {
+        let request = &mut Request { solver: Some(name), ..Request::new(limits(), Detail::Moves) };
+        let (Ok(own), Ok(truth)) =
+            (state.solve(request).into_outcome(), state.survey(&limits(), None).into_outcome())
+        else {
+            continue;
+        };
+        let (result, fate) = match truth.start {
+            Shade::Won => (Ordering::Greater, "wins"),
+            Shade::Lost => (Ordering::Less, "loses"),
+            Shade::Drawn => (Ordering::Equal, "draws"),
+            Shade::Open | Shade::Goal | Shade::DeadEnd => continue,
+        };
+        if own.value.result() != result {
+            return Err(format!("{name} gives {:?}, but the player to move {fate}", own.value));
+        }
+        if let Some(mv) =
+            own.moves.first().filter(|mv| result.is_gt() && !truth.best_moves.contains(mv))
+        {
+            return Err(format!("{name} gives the move `{mv}`, which does not win"));
         }
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! For each kind of fault, a plugin that has it, and the kit's catching it.
 
 use gamesearch::input::{InputError, Reader};
-use gamesearch::plugin::{Answer, Case, Problem, Solvers};
+use gamesearch::plugin::{Case, Claim, Problem, Solvers};
 use gamesearch::testing::{Coverage, Fault, check};
 use gamesearch::{
     Encode, GameState, Impartial, Limits, List, Moves, Puzzle, Random, Ranked, Reversible,
@@ -146,8 +146,8 @@ impl Problem for Slider {
         format!("go {}", if broken("name_move") { step.abs() } else { step })
     }
 
-    fn answer(_: &(), answer: &Answer<i8>) -> String {
-        if broken("answer") { String::new() } else { answer.value().to_string() }
+    fn read_claim(_: &(), _: &Self, output: &mut Reader<'_>) -> Result<Claim<i8>, InputError> {
+        if broken("answer") { Err(output.expected("a plan")) } else { Ok(Claim::Text) }
     }
 }
 
@@ -206,9 +206,10 @@ impl Problem for Pair {
     }
 
     fn solvers() -> Solvers<Self> {
-        Solvers::impartial()
-            .grundy_on_summary()
-            .formula(|_, pair: &Pair| (pair.0[0] % 3 != pair.0[1] % 3) != broken("solvers"))
+        let solvers = Solvers::impartial().formula(|_, &Pair([one, other]): &Pair| {
+            (one % 3 != other % 3) != (broken("solvers") || (broken("ending") && one < 4))
+        });
+        if broken("ending") { solvers } else { solvers.grundy_on_summary() }
     }
 }
 
@@ -350,6 +351,9 @@ fn the_kit_names_the_broken_hook_of_a_puzzle() {
 fn the_kit_names_the_broken_hook_of_a_game() {
     catches(check::<Pair>, &["canonical", "candidates", "components", "summary", "solvers"]);
     catches(check::<Scored>, &["score_bounds"]);
+    // A formula with no other solver beside it, and right at the start.
+    BROKEN.set("ending");
+    assert_eq!(check::<Pair>(&["10"]).unwrap_err().hook(), "solvers");
 }
 
 #[test]

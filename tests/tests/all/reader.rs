@@ -179,7 +179,10 @@ proptest! {
                     }
                     prop_assert!(strict.is_none_or(|strict| strict == pictures(input)));
                 }
-                Err(error) => prop_assert!(error.excerpt().0.get(error.excerpt().1).is_some()),
+                Err(error) => {
+                    let (line, marked) = gamesearch::host::excerpt(&error);
+                    prop_assert!(line.get(marked).is_some());
+                }
             }
         }
     }

@@ -113,7 +113,8 @@ impl<'a> Trial<'a> {
                 Some((Kind::Crash, format!("it ended with {status}")))
             }
             Ending::Exited(_) => match host::decode(run.stdout, &self.setup.allowance.memory) {
-                Ok(output) => difference(cases, &output, expected),
+                Ok(output) => guarded("judging", || difference(cases, &output, expected))
+                    .unwrap_or_else(|panic| Some((Kind::Reference, panic.to_string()))),
                 Err(junk) => Some((Kind::Wrong, junk.to_string())),
             },
         };
@@ -125,12 +126,19 @@ impl<'a> Trial<'a> {
     /// Values are compared and not texts, which may differ with the solver and still be right.
     fn against_solvers(&self, cases: &[&dyn Position], expected: &[Solution]) -> Outcome {
         let own = self.setup.exact_request(Detail::Value);
-        let solvers = self.setup.host.solvers.iter();
-        let rivals = solvers.flat_map(|solver| [(solver.name, false), (solver.name, true)]);
+        let mut rivals = Vec::new();
+        for solver in &self.setup.host.solvers {
+            // `--plain` changes nothing for a formula, which must not be held against itself.
+            let ways: &[bool] = if solver.searches { &[false, true] } else { &[false] };
+            let is_own = |plain: bool| {
+                own.solver == Some(solver.name) && (plain == own.plain || !solver.searches)
+            };
+            rivals.extend(
+                ways.iter().filter(|&&plain| !is_own(plain)).map(|&plain| (solver.name, plain)),
+            );
+        }
         let mut outcome = Outcome::Unopposed;
-        for (name, plain) in
-            rivals.filter(|&(name, plain)| (Some(name), plain) != (own.solver, own.plain))
-        {
+        for (name, plain) in rivals {
             let request =
                 Request { solver: Some(name), plain, ..self.setup.request(Detail::Value) };
             let fault = match self.answer(cases, request, RIVAL_TIME) {

@@ -8,7 +8,7 @@ const MOST_TAKEN: usize = 1_000_000;
 ///
 /// The k-th digit after the point says what taking k tokens may leave: 1 for nothing, 2 for one
 /// heap, 4 for two heaps, added up. A 4 before the point allows a split that takes nothing.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HeapRule {
     nim: bool,
     /// The numbers of tokens, ascending, whose taking may leave no heap, one heap and two heaps.
@@ -99,7 +99,7 @@ impl HeapRule {
     }
 
     fn octal(whole: &str, digits: &str) -> Result<Self, BadRule> {
-        let mut rule = Self::default();
+        let mut rule = Self { nim: false, takes: Default::default() };
         match whole {
             "" | "0" => {}
             "4" => rule.takes[2].push(0),
@@ -121,7 +121,7 @@ impl FromStr for HeapRule {
 
     fn from_str(text: &str) -> Result<Self, BadRule> {
         if text.eq_ignore_ascii_case("nim") {
-            Ok(Self { nim: true, ..Self::default() })
+            Ok(Self { nim: true, takes: Default::default() })
         } else if let Some(set) = text.strip_prefix('{') {
             Self::subtraction(
                 set.strip_suffix('}').ok_or(BadRule("a subtraction set ends with `}`"))?,

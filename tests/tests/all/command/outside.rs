@@ -29,9 +29,17 @@ fn a_number_that_names_a_move_is_that_move() {
 }
 
 #[test]
+fn play_finds_the_winning_move_where_a_solver_gives_only_values() {
+    let desk = Desk::with(&[("case", "9")]);
+    outside(&desk, "hint\n", "play -p duel -s rule -i case").prints("Hint: 3 (it wins)");
+    outside(&desk, "", "play -p duel -s rule -i case --second").prints("The machine plays: 3");
+    outside(&desk, "", "stress -p duel -s rule --node-limit 0 -i case").exits(3).prints("0 passed");
+}
+
+#[test]
 fn the_output_of_moves_replays_even_where_the_answer_is_a_legal_move() {
     let desk = Desk::with(&[]);
-    for problem in ["duel", "duel -s minimax", "clear"] {
+    for problem in ["duel", "duel -s minimax", "clear", "listed"] {
         for stones in 2..=14 {
             desk.write("case", stones.to_string());
             let solve = format!("-p {problem} -i case --moves");

@@ -54,6 +54,9 @@ fn play_gives_hints_notices_and_undo() {
         .prints("plays: take 1 from heap 2")
         .prints("nothing to undo")
         .prints("The machine wins.");
+    // With the first column full, 3 is not the third choice.
+    desk.write("full", "111111");
+    desk.pipe("3\n", "play -p connect-four -i full --node-limit 1").prints("You play: column 3");
     desk.pipe("hint\n", "play -p heaps -i nim --second").exits(0).prints("(it wins)");
 }
 

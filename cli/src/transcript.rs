@@ -1,0 +1,56 @@
+//! What `--moves` prints and `replay` reads: the answer, and below it a move a line.
+
+use gamesearch::Stop;
+use gamesearch::host::{Claimed, Detail, Position, Solution, Standing, read_claim};
+
+/// Whether an answer ends in its own plan, one move a line, which then need not be printed again.
+pub(crate) fn ends_in_its_moves(case: &dyn Position, solution: &Solution) -> bool {
+    let answer = answer_of(solution);
+    let is_plan = |first: usize| {
+        let mut steps = answer[first..].iter().zip(&solution.moves);
+        let end = steps.try_fold(case.at_start(solution.start), |position, (line, wanted)| {
+            position.play(line).filter(|(name, _)| name == wanted).map(|(_, next)| next)
+        });
+        end.is_some()
+    };
+    matches!(read_claim(case, &solution.text), Some(Claimed::Plan(_)))
+        && answer.len().checked_sub(solution.moves.len()).is_some_and(is_plan)
+}
+
+/// How many of the first `lines` are the answer to `case`, and not moves from `start`.
+pub(crate) fn answer_lines(
+    case: &dyn Position,
+    start: &dyn Position,
+    lines: &[&str],
+    solve: impl FnOnce(Detail) -> Result<Solution, Stop>,
+) -> Result<usize, Stop> {
+    let Some((first, rest)) = lines.split_first() else { return Ok(0) };
+    if start.play(first).is_none() {
+        let solution = solve(Detail::Value)?;
+        let answer = answer_of(&solution);
+        let is_heading = |line: &&&str| answer.contains(line) && start.play(line).is_none();
+        return Ok(match lines.strip_prefix(&answer[..]) {
+            Some([_, ..]) => answer.len(),
+            // The answer may itself end in moves, and someone else's in other moves.
+            _ => lines.iter().take_while(is_heading).count(),
+        });
+    }
+    // A number can be both an answer and a move. Then only the solver's own output counts as such.
+    let play_rest =
+        || rest.iter().try_fold(start.at_start(0), |position, line| Some(position.play(line)?.1));
+    let may_be_best = |end: Box<dyn Position>| rest.len() < 2 || end.standing() != Standing::Open;
+    if first.parse::<i128>().is_err() || !play_rest().is_some_and(may_be_best) {
+        return Ok(0);
+    }
+    let solution = solve(Detail::Moves)?;
+    let answer = answer_of(&solution);
+    Ok(match lines.strip_prefix(&answer[..]) {
+        Some([]) if ends_in_its_moves(case, &solution) => answer.len() - solution.moves.len(),
+        Some(moves) if *moves == solution.moves => answer.len(),
+        _ => 0,
+    })
+}
+
+fn answer_of(solution: &Solution) -> Vec<&str> {
+    solution.text.lines().map(str::trim).filter(|line| !line.is_empty()).collect()
+}
