@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let page = "../docs/tutorial.md";
+    let page = "../../docs/tutorial.md";
     println!("cargo::rerun-if-changed={page}");
     let text = std::fs::read_to_string(page)?.replace("\r\n", "\n");
     let blocks: Vec<&str> =

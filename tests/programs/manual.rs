@@ -1,0 +1,6 @@
+//! The code in the manual is compiled and run as doctests.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!(concat!(env!("OUT_DIR"), "/tutorial.md"))]
+struct Manual;
