@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 const MEMORY_EVERY_MS: u64 = 3;
 const PROGRESS_EVERY_MS: u64 = 100;
+/// A new ticker's nodes may be slower than the last one's.
+const LONGEST_FIRST_STRIDE: u64 = 32;
 
 /// Measures one search against its limits. All threads of the search share it.
 pub(crate) struct Meter<'l> {
@@ -14,6 +16,8 @@ pub(crate) struct Meter<'l> {
     started: Instant,
     deadline: Option<Instant>,
     nodes: AtomicU64,
+    /// The stride of the last ticker, for the next: a small search makes one every few nodes.
+    stride: AtomicU64,
     known: Mutex<Known>,
     memory_due_ms: AtomicU64,
     progress_due_ms: AtomicU64,
@@ -48,6 +52,7 @@ impl<'l> Meter<'l> {
             started,
             deadline: own_deadline.into_iter().chain(limits.deadline).min(),
             nodes: AtomicU64::new(0),
+            stride: AtomicU64::new(1),
             known: Mutex::default(),
             memory_due_ms: AtomicU64::new(MEMORY_EVERY_MS),
             progress_due_ms: AtomicU64::new(PROGRESS_EVERY_MS),
@@ -125,7 +130,7 @@ impl<'l> Meter<'l> {
     }
 
     pub(crate) fn ticker(&self) -> Ticker<'_> {
-        Ticker { meter: self, left: 0, stride: 1, refilled: None }
+        Ticker { meter: self, left: 0, stride: self.stride.load(Relaxed), refilled: None }
     }
 }
 
@@ -169,5 +174,6 @@ impl Ticker<'_> {
 impl Drop for Ticker<'_> {
     fn drop(&mut self) {
         self.meter.nodes.fetch_sub(self.left, Relaxed);
+        self.meter.stride.store(self.stride.min(LONGEST_FIRST_STRIDE), Relaxed);
     }
 }

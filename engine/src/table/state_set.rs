@@ -245,7 +245,9 @@ impl<S: GameState> StateSet<S> {
         identity: impl Identity<S>,
         meter: &Meter<'_>,
     ) -> Result<(), Reason> {
-        let size = (needed * 8 / 5 + 8).next_power_of_two().max(512);
+        // A small index costs less to leave half empty than to build again soon.
+        let least = (4 * self.slots.len()).clamp(512, 1 << 13);
+        let size = (needed * 8 / 5 + 8).next_power_of_two().max(least);
         let mask = u32::try_from(size - 1).map_err(|_| Reason::Memory)? as usize;
         self.slots = Store::new(meter.account());
         if size >= 1 << 19 {

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 pub(crate) const CHILD: &str = "--child";
-const LEAST_RUNS: usize = 2;
+const LEAST_RUNS: usize = 3;
 const MOST_RUNS: usize = 5;
 /// Work is not repeated further once its runs have taken this many seconds.
 const ENOUGH: f64 = 10.0;
