@@ -79,7 +79,7 @@ const ROWS: &[[&str; 4]] = &[
     ["IDA*, two threads; one", "ida/hard", "ida/hard-2", "1.6×"],
     ["Connect Four, begin-hard, two threads; one", "begin-hard/ours", "begin-hard/ours-2", "1.3×"],
     ["100,000 files, two threads; one", "batch/100000", "batch/100000-2", "1.7×"],
-    ["10,000 files; 100,000", "batch/100000", "batch/10000", "about 10×"],
+    ["10,000 files; 100,000", "batch/100000", "batch/10000", "10×"],
     ["Hanoi, two processes, CPU time; one", "cluster/1", "cluster/2", "0.5×, 65% memory"],
 ];
 
