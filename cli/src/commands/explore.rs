@@ -125,19 +125,13 @@ impl Job for Exploring<'_> {
         if !self.measures {
             return case.count(request).map(|census| self.done(place, &census, Fields::new()));
         }
-        case.survey(&request.limits, None).map(|Surveyed { census, measures, best_moves, .. }| {
-            let mut fields = records::fields(match measures {
-                // The count is text, since it can outgrow the numbers of any JSON reader.
-                Measures::Puzzle { shortest, solutions, dead_ends } => {
- json!({ "shortest": shortest, "solutions": solutions, "dead_ends": dead_ends })
-}
-                Measures::Game { won, lost, drawn } => {
- json!({ "won": won, "lost": lost, "drawn": drawn })
-}
-            });
-            fields.insert("best_moves".into(), best_moves.into());
-            self.done(place, &census, fields)
-        })
+        case.survey(&request.limits, None).map(
+            |Surveyed { census, measures, best_moves, .. }| {
+                let mut fields = measured(measures);
+                fields.insert("best_moves".into(), best_moves.into());
+                self.done(place, &census, fields)
+            },
+        )
     }
 
     fn table_heading(&self) -> Option<String> {
@@ -147,4 +141,14 @@ impl Job for Exploring<'_> {
     fn unknown(&self, place: &Place) -> String {
         self.row(|column| if column == "states" { "UNKNOWN" } else { "-" }.to_owned(), &place.name)
     }
+}
+
+fn measured(measures: Measures) -> Fields {
+    records::fields(match measures {
+        // The count is text, since it can outgrow the numbers of any JSON reader.
+        Measures::Puzzle { shortest, solutions, dead_ends } => {
+            json!({ "shortest": shortest, "solutions": solutions, "dead_ends": dead_ends })
+        }
+        Measures::Game { won, lost, drawn } => json!({ "won": won, "lost": lost, "drawn": drawn }),
+    })
 }

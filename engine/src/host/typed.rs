@@ -34,6 +34,11 @@ pub(crate) struct TypedPosition<P: Problem> {
     first_player: bool,
 }
 
+/// The two ways to type a move.
+fn spellings<P: Problem>(rules: &RulesOf<P>, state: &P::State, mv: MoveOf<P>) -> [String; 2] {
+    [P::name_move(rules, state, mv), mv.to_string()]
+}
+
 /// The legal move that `text` names. Case, spacing and commas count only if they must.
 pub(crate) fn find_move<P: Problem>(
     rules: &RulesOf<P>,
@@ -50,7 +55,7 @@ pub(crate) fn find_move<P: Problem>(
     };
     let mut moves = Moves::new();
     let moves = legal(state, rules, &mut moves).iter().copied();
-    let names = |mv: MoveOf<P>| [P::name_move(rules, state, mv), mv.to_string()];
+    let names = |mv: MoveOf<P>| spellings::<P>(rules, state, mv);
     moves.clone().find(|&mv| P::name_move(rules, state, mv) == text).or_else(|| {
         let wanted = loose(text);
         let mut alike = moves.filter(|&mv| names(mv).iter().any(|name| loose(name) == wanted));
@@ -124,7 +129,7 @@ impl<P: Problem> TypedPosition<P> {
         let list = &self.solvers.list;
         let chosen = request
             .solver
-            .map_or(Some(0), |name| list.iter().position(|solver| solver.name == name));
+            .map_or(Some(0), |name| list.iter().position(|solver| solver.info.name == name));
         let chosen = chosen.expect("the host offers only solvers that exist");
         let literal =
             list[chosen..].iter().find(|solver| solver.lists_moves).filter(|_| request.plain);
@@ -257,9 +262,7 @@ impl<P: Problem> Position for TypedPosition<P> {
     fn has_numeric_moves(&self) -> bool {
         let (rules, state) = (&*self.rules, &self.starts[0]);
         let is_numeric = |mv: MoveOf<P>| {
-            [P::name_move(rules, state, mv), mv.to_string()]
-                .iter()
-                .any(|name| name.parse::<i128>().is_ok())
+            spellings::<P>(rules, state, mv).iter().any(|name| name.parse::<i128>().is_ok())
         };
         !P::is_vast(rules, state) && self.legal_moves().into_iter().any(is_numeric)
     }

@@ -73,6 +73,6 @@ impl<P: Problem> Solvers<P> {
             let winning_moves = request.detail.winning_moves();
             run(&Query { rules, starts, limits: &request.limits, winning_moves })
         })
-        .marked(|solver| (solver.searches, solver.lists_moves) = (false, false))
+        .marked(|solver| (solver.info.searches, solver.lists_moves) = (false, false))
     }
 }

@@ -54,7 +54,7 @@ impl<P: Problem> Solvers<P> {
             })
             .retrograde_ending_in(final_score);
         // A game that defaults to `retrograde` has cycles.
-        if self.list.first().is_some_and(|solver| solver.name == "retrograde") {
+        if self.list.first().is_some_and(|solver| solver.info.name == "retrograde") {
             solvers.list.reverse();
         }
         solvers
@@ -170,7 +170,7 @@ impl<P: Problem> Solvers<P> {
                 })
             })
         })
-        .marked(|solver| solver.searches = false)
+        .marked(|solver| solver.info.searches = false)
     }
 }
 

@@ -106,7 +106,8 @@ impl<P: Problem> Solvers<P> {
     where
         P::State: Fitness,
     {
-        self.with("evolve", either_way!(crate::evolve, seed)).marked(|solver| solver.exact = false)
+        self.with("evolve", either_way!(crate::evolve, seed))
+            .marked(|solver| solver.info.exact = false)
     }
 
     /// Lets `bfs` and `solve explore` run on several machines, in builds with the `cluster` feature.

@@ -31,11 +31,7 @@ type TakeSurvey<S> =
 type Equality<R> = fn(&R, &R) -> bool;
 
 pub(crate) struct Solver<P: Problem> {
-    pub(crate) name: &'static str,
-    /// Whether it always proves its answer, given room.
-    pub(crate) exact: bool,
-    /// Whether it is one of the engine's searches.
-    pub(crate) searches: bool,
+    pub(crate) info: SolverInfo,
     /// Whether it lists moves, which a vast state cannot afford.
     pub(crate) lists_moves: bool,
     pub(crate) run: Box<Run<P>>,
@@ -75,7 +71,7 @@ pub struct Solvers<P: Problem> {
 
 impl<P: Problem> fmt::Debug for Solvers<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.list.iter().map(|solver| solver.name)).finish()
+        f.debug_list().entries(self.list.iter().map(|solver| solver.info.name)).finish()
     }
 }
 
@@ -101,14 +97,12 @@ impl<P: Problem> Solvers<P> {
         + Sync
         + 'static,
     ) -> Self {
-        assert!(self.list.iter().all(|solver| solver.name != name), "two solvers are named {name}");
-        self.list.push(Solver {
-            name,
-            exact: true,
-            searches: true,
-            lists_moves: true,
-            run: Box::new(run),
-        });
+        assert!(
+            self.list.iter().all(|solver| solver.info.name != name),
+            "two solvers are named {name}"
+        );
+        let info = SolverInfo { name, exact: true, searches: true };
+        self.list.push(Solver { info, lists_moves: true, run: Box::new(run) });
         self
     }
 
@@ -146,14 +140,7 @@ impl<P: Problem> Solvers<P> {
     }
 
     pub(crate) fn offered(&self) -> Vec<SolverInfo> {
-        self.list
-            .iter()
-            .map(|solver| SolverInfo {
-                name: solver.name,
-                exact: solver.exact,
-                searches: solver.searches,
-            })
-            .collect()
+        self.list.iter().map(|solver| solver.info).collect()
     }
 
     pub(crate) fn under_misere(self) -> Option<Self> {

@@ -30,8 +30,8 @@ pub(crate) struct Graph<S> {
 }
 
 impl<S: GameState> Graph<S> {
-    /// The states within `max_depth` moves of `starts`. The last layer, which is also the first
-    /// to make `enough` states, gets no edges.
+    /// The states within `max_depth` moves of `starts`. A layer at that depth, or one that brings
+    /// the states to `enough`, gets no edges and so is the last.
     pub(crate) fn build(
         rules: &S::Rules,
         starts: &[S],

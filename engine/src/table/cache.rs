@@ -52,6 +52,12 @@ struct Pair<S> {
     bounds: [Bounds; 2],
 }
 
+/// The bucket for a hash, of `buckets`, which is a power of two.
+#[inline(always)]
+fn home(hash: u64, buckets: usize) -> usize {
+    hash as usize & (buckets - 1)
+}
+
 #[inline(always)]
 fn mark(hash: u64, work: u8) -> u32 {
     (hash >> 32) as u32 & !0xFF | u32::from(work)
@@ -111,9 +117,9 @@ impl<S: Clone + Eq + Hash> Cache<S> {
             let old = bucket.pair.get_mut().unwrap_or_else(PoisonError::into_inner);
             for way in 0..2 {
                 let mark @ 1.. = *bucket.marks[way].get_mut() else { continue };
-                let home = &mut larger[hash_of(&old.states[way]) as usize & (len - 1)];
-                let pair = home.pair.get_mut().unwrap_or_else(PoisonError::into_inner);
-                pair.put(&home.marks, old.states[way].clone(), old.bounds[way], mark);
+                let new = &mut larger[home(hash_of(&old.states[way]), len)];
+                let pair = new.pair.get_mut().unwrap_or_else(PoisonError::into_inner);
+                pair.put(&new.marks, old.states[way].clone(), old.bounds[way], mark);
             }
         }
         self.buckets = larger;
@@ -134,7 +140,7 @@ impl<S: Eq> Access<'_, S> {
             Self::Alone(cache) => &cache.buckets,
             Self::Shared(cache) => &cache.buckets,
         };
-        &buckets[hash as usize & (buckets.len() - 1)]
+        &buckets[home(hash, buckets.len())]
     }
 
     #[inline(always)]
@@ -152,12 +158,12 @@ impl<S: Eq> Access<'_, S> {
         let mut guard;
         let (pair, marks) = match self {
             Self::Alone(cache) => {
-                let index = hash as usize & (cache.buckets.len() - 1);
+                let index = home(hash, cache.buckets.len());
                 let bucket = &mut cache.buckets[index];
                 (bucket.pair.get_mut().ok()?, &bucket.marks)
             }
             Self::Shared(cache) => {
-                let bucket = &cache.buckets[hash as usize & (cache.buckets.len() - 1)];
+                let bucket = &cache.buckets[home(hash, cache.buckets.len())];
                 guard = bucket.pair.try_lock().ok()?;
                 (&mut *guard, &bucket.marks)
             }
