@@ -32,7 +32,12 @@ fn write_to(mut stream: impl Write + IsTerminal, text: &str) -> io::Result<()> {
 
 /// Prints on stdout. If that fails, nobody is listening, so all work is cancelled.
 pub(crate) fn print(text: &str) {
-    if let Err(error) = write_to(io::stdout().lock(), text) {
+    check_printed(write_to(io::stdout().lock(), text));
+}
+
+/// Takes the outcome of a write to stdout.
+pub(crate) fn check_printed(outcome: io::Result<()>) {
+    if let Err(error) = outcome {
         STDOUT_ERROR.get_or_init(|| error);
         interrupt::cancel().cancel();
     }

@@ -1,96 +1,76 @@
-//! Writes files so that they appear whole or not at all.
+//! Writes files so that they appear whole or not at all, and never in place of an input.
 
 use crate::interrupt;
 use crate::status::{Failure, Result};
 use crate::text::shown;
+use gamesearch::erased::{Durability, behind_links, is_stream, write_atomically};
+use same_file::Handle;
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
-/// The system gives up on a longer chain of links.
-const MOST_LINKS: usize = 40;
-
-/// Writes beside `path` and renames, making any missing folders.
-pub(crate) fn write_whole(path: &Path, text: &str) -> Result<()> {
-    write_pieces(path, [text], |_| Ok(()))
+/// The path `-` stands for stdin.
+pub(crate) fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
 }
 
-/// [`write_whole`] for a text in pieces, with a last look at the file before it takes its name.
-pub(crate) fn write_pieces<'t>(
+/// Writes a text that is given in pieces.
+pub(crate) fn write_text<'t>(
     path: &Path,
+    durability: Durability,
     pieces: impl IntoIterator<Item = &'t str>,
-    finish: impl FnOnce(&File) -> io::Result<()>,
 ) -> Result<()> {
     let mut pieces = pieces.into_iter();
-    write_with(
-        path,
-        &mut |out| pieces.try_for_each(|piece| out.write_all(piece.as_bytes())),
-        finish,
-    )
+    write(path, durability, &mut |out| pieces.try_for_each(|piece| out.write_all(piece.as_bytes())))
 }
 
-/// [`write_pieces`] for whatever `contents` writes.
-///
-/// A file that is there keeps its permissions. If `path` is a link, the file behind it is written.
-pub(crate) fn write_with(
+/// Writes whatever `contents` writes, and makes any missing folders.
+pub(crate) fn write(
     path: &Path,
+    durability: Durability,
     contents: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
-    finish: impl FnOnce(&File) -> io::Result<()>,
 ) -> Result<()> {
-    let mut fill = |file: &File| {
-        let mut writer = BufWriter::new(file);
-        contents(&mut writer)?;
-        writer.flush()
-    };
-    let write = || {
-        let old = fs::metadata(path).ok();
-        // A device or a pipe, such as /dev/stdout, must not be replaced.
-        let is_device = old.as_ref().is_some_and(|old| !old.is_file());
-        if is_device || (path.starts_with("/dev") && path.is_symlink()) {
-            return fill(&File::options().append(true).open(path)?);
+    let mut write = || {
+        if !path.exists() {
+            behind_links(path)?.parent().map_or(Ok(()), fs::create_dir_all)?;
         }
-        let target = behind_links(path)?;
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let folder = folder.unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        let _no_stray_file = interrupt::delay_exit();
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let file = builder.prefix(".solve-").suffix(".tmp").tempfile_in(folder)?;
-        if let Some(old) = old {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        fill(file.as_file())?;
-        finish(file.as_file())?;
-        file.persist(&target).map(drop).map_err(|error| error.error)
+        // A pipe may block for ever, and leaves no temporary file.
+        let _no_stray_file = (!is_stream(path)).then(interrupt::delay_exit);
+        write_atomically(path, durability, contents)
     };
     write().map_err(|error| Failure::io("write", path, &error))
 }
 
-/// Fails now if a file could not be made at `path` later, after long work.
+/// Fails now if a file could not be written at `path` later, after long work.
 pub(crate) fn ensure_writable(path: &Path) -> Result<()> {
-    let target = destination(path);
-    let tried = match target.ancestors().find_map(|place| Some((place, fs::metadata(place).ok()?)))
-    {
-        Some((place, found)) if place == target && found.is_dir() => {
-            Err(io::ErrorKind::IsADirectory.into())
+    let try_path = || {
+        let spelling = path.as_os_str().as_encoded_bytes();
+        let name = path.file_name().map(|name| name.as_encoded_bytes());
+        if path.is_dir() || !name.is_some_and(|name| spelling.ends_with(name)) {
+            return Err(io::Error::other("it names a folder, and not a file"));
         }
-        Some((place, _)) if place != target => tempfile::tempfile_in(place).map(drop),
-        _ => Ok(()),
+        if is_stream(path) {
+            return Ok(());
+        }
+        let target = destination(&behind_links(path)?);
+        match File::options().append(true).open(&target) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            _ => try_folder(target.parent().unwrap_or(&target)),
+        }
     };
-    tried.map_err(|error| Failure::io("write", path, &error))
+    try_path().map_err(|error| Failure::io("write", path, &error))
 }
 
-/// Where a chain of links from `path` ends, whether or not a file is there.
-fn behind_links(path: &Path) -> io::Result<PathBuf> {
-    let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
-        let Ok(target) = path.read_link() else { return Ok(path) };
-        path.set_file_name(target);
-    }
-    Err(io::Error::other("it is a link that loops"))
+/// Fails now if files could not be written in `folder` later.
+pub(crate) fn ensure_writable_folder(folder: &Path) -> Result<()> {
+    try_folder(&destination(folder)).map_err(|error| Failure::io("write in", folder, &error))
+}
+
+/// Makes a nameless file in `folder`, or if that is missing, in the nearest folder above it.
+fn try_folder(folder: &Path) -> io::Result<()> {
+    let nearest = folder.ancestors().find(|place| place.exists());
+    tempfile::tempfile_in(nearest.unwrap_or(folder)).map(drop)
 }
 
 /// One name for the file that writing to `path` would make or replace.
@@ -108,20 +88,31 @@ pub(crate) fn destination(path: &Path) -> PathBuf {
     real
 }
 
-/// Fails if writing any of `outputs` would replace one of `inputs`.
+/// Fails if writing any of `outputs` would replace one of `inputs`, or the file that stdin reads.
 pub(crate) fn refuse_overwriting(
     outputs: impl IntoIterator<Item = impl AsRef<Path>>,
     inputs: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> Result<()> {
-    let existing: HashSet<_> =
-        outputs.into_iter().filter_map(|path| fs::canonicalize(path).ok()).collect();
+    // A missing folder on the way, as in `new/../a.in`, would be made, and then lead to the input.
+    let real = |path: &Path| match fs::canonicalize(path) {
+        Err(_) if path.components().any(|part| part == Component::ParentDir) => destination(path),
+        real => real.unwrap_or_default(),
+    };
+    let existing: HashSet<PathBuf> =
+        outputs.into_iter().map(|path| real(path.as_ref())).filter(|path| path.is_file()).collect();
     if existing.is_empty() {
         return Ok(());
     }
-    let clash = inputs
-        .into_iter()
-        .find(|input| fs::canonicalize(input).is_ok_and(|real| existing.contains(&real)));
-    clash.map_or(Ok(()), |input| {
-        Err(Failure::new(format!("an output would overwrite the input {}", shown(input.as_ref()))))
-    })
+    let clash = |input: &Path| {
+        if !is_stdin(input) {
+            return existing.contains(&real(input)).then(|| shown(input));
+        }
+        let stdin = Handle::stdin().ok()?;
+        let is_read = |path: &&PathBuf| Handle::from_path(path).is_ok_and(|file| file == stdin);
+        existing.iter().find(is_read).map(|path| shown(path))
+    };
+    match inputs.into_iter().find_map(|input| clash(input.as_ref())) {
+        Some(input) => Err(Failure::new(format!("an output would overwrite the input {input}"))),
+        None => Ok(()),
+    }
 }

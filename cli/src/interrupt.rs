@@ -1,25 +1,33 @@
-//! Ctrl-C, SIGTERM and SIGHUP. Work that has results to keep is cancelled, and winds up by itself.
-//! Anything else, and a second signal, exits as soon as no child runs and no file is half written.
+//! Signals. Work that has results to keep is cancelled, and winds up by itself. Anything else, and
+//! a second signal, ends as soon as no child runs and no file is half written.
+//!
+//! Either way the process then dies by the signal, as standard tools do, so that a shell's loop ends too.
 
 use gamesearch::Cancel;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{LazyLock, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 use std::time::{Duration, Instant};
 
+/// The number of a signal, which is the same on every Unix.
+pub(crate) type Signal = u8;
+
+const SIGQUIT: Signal = 3;
+pub(crate) const SIGPIPE: Signal = 13;
+
 /// `timeout` signals a process and then its group, and that is one request, not two.
 const ECHO: Duration = Duration::from_millis(50);
 
 static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::new);
 static WINDS_UP: AtomicBool = AtomicBool::new(false);
-/// The exit status for the first signal, and when it came.
-static FIRST: OnceLock<(u8, Instant)> = OnceLock::new();
+/// The first signal, and when it came.
+static FIRST: OnceLock<(Signal, Instant)> = OnceLock::new();
 static EXIT: RwLock<()> = RwLock::new(());
 
 /// Handles the signals that nobody else has claimed. One that the parent ignores, as `nohup` does,
 /// stays ignored, and the program's own handler stays too. Only Linux tells which those are.
 #[cfg(unix)]
 pub(crate) fn install() {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let masks = status.lines().filter_map(|line| {
@@ -27,28 +35,44 @@ pub(crate) fn install() {
         u128::from_str_radix(mask.trim(), 16).ok()
     });
     let claimed = masks.fold(0, |all, mask| all | mask);
-    let free =
-        [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|signal| claimed >> (signal - 1) & 1 == 0);
+    let free = [SIGXFSZ, SIGHUP, SIGINT, SIGQUIT, SIGTERM]
+        .into_iter()
+        .filter(|signal| claimed >> (signal - 1) & 1 == 0);
     if let Ok(mut signals) = signal_hook::iterator::Signals::new(free) {
-        let listen = move || signals.forever().for_each(|signal| obey(128 + signal as u8));
+        // Once SIGXFSZ is caught, a write past the limit on file size fails as on a full disk.
+        let listen = move || {
+            let requests = signals.forever().filter(|&signal| signal != SIGXFSZ);
+            requests.for_each(|signal| obey(signal as Signal));
+        };
         let _ = std::thread::Builder::new().spawn(listen);
     }
 }
 
 #[cfg(not(unix))]
 pub(crate) fn install() {
+    const SIGINT: Signal = 2;
     // This fails only if the program has a handler of its own, which then stays.
-    let _ = ctrlc::set_handler(|| obey(130));
+    let _ = ctrlc::set_handler(|| obey(SIGINT));
 }
 
-fn obey(status: u8) {
-    let (status, first_at) = *FIRST.get_or_init(|| (status, Instant::now()));
+fn obey(signal: Signal) {
+    let (first, first_at) = *FIRST.get_or_init(|| (signal, Instant::now()));
     let is_repeated = CANCEL.is_cancelled() && first_at.elapsed() > ECHO;
     CANCEL.cancel();
-    if is_repeated || !WINDS_UP.load(SeqCst) {
-        let _nothing_is_open = EXIT.write();
-        std::process::exit(status.into());
+    if is_repeated || signal == SIGQUIT || !WINDS_UP.load(SeqCst) {
+        die_by(first);
     }
+}
+
+/// Ends the process by `signal`, once no child runs and no file is half written.
+pub(crate) fn die_by(signal: Signal) -> ! {
+    let _nothing_is_open = EXIT.write();
+    // The first process of a container cannot be killed by a signal of its own.
+    #[cfg(unix)]
+    if std::process::id() != 1 {
+        let _ = signal_hook::low_level::emulate_default_handler(signal.into());
+    }
+    std::process::exit(128 + i32::from(signal))
 }
 
 /// Puts off an exit by signal until the guard is dropped. Its holder must soon end or see [`cancel`].
@@ -66,7 +90,7 @@ pub(crate) fn cancel() -> &'static Cancel {
     &CANCEL
 }
 
-/// The exit status that a signal calls for, if one has come.
-pub(crate) fn signal_status() -> Option<u8> {
+/// The first signal, if one has come.
+pub(crate) fn signal() -> Option<Signal> {
     FIRST.get().map(|first| first.0)
 }

@@ -34,25 +34,36 @@ use std::process::ExitCode;
 
 /// Runs the command line of this process on `plugins`, and returns its exit status.
 ///
-/// With a single plugin, `--problem` may be left out.
+/// With a single plugin, `--problem` may be left out. After Ctrl-C or another such signal, or if the
+/// reader of stdout leaves, it saves what is finished and then ends the process by that signal.
 pub fn run(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
     let problems: Vec<ErasedProblem> = plugins.into_iter().map(ErasedProblem::from).collect();
-    run_problems(&problems).into()
+    let status = run_problems(&problems).max(console::finish());
+    match interrupt::signal().or(console::is_pipe_closed().then_some(interrupt::SIGPIPE)) {
+        Some(signal) => interrupt::die_by(signal),
+        None => status.into(),
+    }
 }
 
 fn run_problems(problems: &[ErasedProblem]) -> Status {
-    let failure_status = usage::failure_status();
-    let matches = match usage::read(problems) {
+    let (parsed, failure_status) = usage::read(problems);
+    let matches = match parsed {
         Ok(matches) => matches,
-        Err(error) => {
+        Err(error) if error.use_stderr() => {
             let _ = error.print();
-            return if error.use_stderr() { failure_status } else { Status::Done };
+            return failure_status;
+        }
+        Err(help) => {
+            console::check_printed(help.print());
+            return Status::Done;
         }
     };
     interrupt::install();
-    let status = usage::dispatch(&matches, problems).unwrap_or_else(|failure| {
+    usage::dispatch(&matches, problems).unwrap_or_else(|failure| {
         console::report(&failure);
-        if matches!(failure, Failure::Stopped(..)) { Status::Stopped } else { failure_status }
-    });
-    interrupt::signal_status().map_or_else(|| status.max(console::finish()), Status::Interrupted)
+        match failure {
+            Failure::Stopped(_, reason) | Failure::Unfinished(_, reason) => Status::of_stop(reason),
+            _ => failure_status,
+        }
+    })
 }

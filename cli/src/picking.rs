@@ -43,8 +43,8 @@ pub(crate) fn pick_noted_case(
         console::note(format_args!("note: {name}: {note}"));
     }
     let part = |table: &Table| {
-        let own_number = table.saved.has_input(text).then_some(case.unwrap_or(1));
-        table.part_for(&*picked.case, own_number).map_err(|stop| table.refusal(&name, &stop))
+        let own_part = table.saved.own_part(text, &picked);
+        table.part_for(&*picked.case, own_part).map_err(|stop| table.refusal(&name, &stop))
     };
     Ok(Picked { table: setup.table.as_ref().map_or(Ok(None), part)?, case: picked.case })
 }

@@ -1,9 +1,13 @@
 //! Results as JSON lines or CSV rows. Both have the same fields, in the same order.
 
 use crate::lists::{Layout, List, Sink};
+use crate::text::printable;
 use clap::ValueEnum;
 use serde_json::{Map, Value};
 use std::fmt::Write;
+
+/// The fields that are text in JSON, but are often a whole number, which CSV then leaves bare.
+const OFTEN_NUMBERS: [&str; 2] = ["answer", "solutions"];
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
@@ -39,7 +43,8 @@ pub(crate) fn record(format: Format, fields: Fields) -> String {
     if format != Format::Csv {
         return Value::Object(fields).to_string() + "\n";
     }
-    csv_cells(fields.values()) + "\n"
+    let cells: Vec<String> = fields.iter().map(|(name, value)| csv_cell(name, value)).collect();
+    cells.join(",") + "\n"
 }
 
 /// [`record`], with `lists` in place of some of its fields. If a list is cut short, the field
@@ -66,7 +71,7 @@ pub(crate) fn write_record(
         match lists.iter().find(|(list, _)| list.field == name) {
             Some((list, layout)) if is_csv => write_cell(list, *layout, sink),
             Some((list, _)) => write_array(list, sink),
-            None if is_csv => sink.text += &csv_cells([&value]),
+            None if is_csv => sink.text += &csv_cell(&name, &value),
             None => sink.text += &value.to_string(),
         }
     }
@@ -81,12 +86,11 @@ fn write_array(list: &List, sink: &mut Sink<'_>) {
     sink.text.push(']');
 }
 
-/// A list as one cell. It is quoted here, since the CSV writer takes only whole cells.
+/// A list as one cell, which is written an item at a time.
 fn write_cell(list: &List, layout: Layout, sink: &mut Sink<'_>) {
     let start = sink.text.len();
-    let as_cell = |item: &Value| Value::Array(vec![item.clone()]);
     if list.len == 1 {
-        sink.write(list, |text, _, item| *text += &csv_cells([&as_cell(item)]));
+        sink.write(list, |text, _, item| *text += &csv_cell(list.field, item));
         if sink.text.len() > start {
             return;
         }
@@ -94,11 +98,11 @@ fn write_cell(list: &List, layout: Layout, sink: &mut Sink<'_>) {
     sink.text.push('"');
     sink.write(list, |text, index, item| {
         let piece = match layout {
-            _ if index == 0 => cell(&as_cell(item)),
+            _ if index == 0 => guarded(&plain(item)),
             Layout::Joined(separator) => separator.to_owned() + &plain(item),
             _ => separator(item).to_owned() + &plain(item),
         };
-        *text += &piece.replace('"', "\"\"");
+        *text += &escaped(&piece);
     });
     sink.text.push('"');
 }
@@ -108,17 +112,24 @@ pub(crate) fn separator(item: &Value) -> &'static str {
     if item.is_number() { " " } else { "; " }
 }
 
-/// Some cells of a row, with no newline.
-fn csv_cells<'v>(values: impl IntoIterator<Item = &'v Value>) -> String {
-    // Quotes keep a cell whole in spreadsheets that split on semicolons.
-    let mut writer = csv::WriterBuilder::new()
-        .quote_style(csv::QuoteStyle::NonNumeric)
-        .buffer_capacity(256)
-        .from_writer(Vec::new());
-    writer.write_record(values.into_iter().map(cell)).expect("writing to memory cannot fail");
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default())
-        .trim_end_matches('\n')
-        .to_owned()
+/// The cell of the field `name`. A number is bare and all else is quoted, so that a spreadsheet
+/// keeps a title such as `007` as it is, and does not split a cell at a semicolon.
+fn csv_cell(name: &str, value: &Value) -> String {
+    let text = if name == "input" { printable(&plain(value)) } else { plain(value) };
+    let digits = text.strip_prefix('-').unwrap_or(&text);
+    let is_whole_number = text == "0"
+        || (digits.starts_with(|first| first != '0')
+            && digits.bytes().all(|byte| byte.is_ascii_digit()));
+    if value.is_number() || (is_whole_number && OFTEN_NUMBERS.contains(&name)) {
+        text
+    } else {
+        format!("\"{}\"", escaped(&guarded(&text)))
+    }
+}
+
+/// Text for a quoted cell. It keeps its lines, but nothing that a terminal would obey.
+fn escaped(text: &str) -> String {
+    text.split('\n').map(printable).collect::<Vec<_>>().join("\n").replace('"', "\"\"")
 }
 
 /// Records with the header that the first one implies.
@@ -127,11 +138,11 @@ pub(crate) fn table(format: Format, rows: Vec<Fields>) -> String {
     rows.into_iter().fold(header, |text, row| text + &record(format, row))
 }
 
-fn cell(value: &Value) -> String {
-    let text = plain(value);
+/// `text`, with a leading `'` if a spreadsheet would take it for a formula.
+fn guarded(text: &str) -> String {
     let is_formula = text.starts_with(['\t', '\r', '\n'])
         || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula && !value.is_number() { format!("'{text}") } else { text }
+    if is_formula { format!("'{text}") } else { text.to_owned() }
 }
 
 /// A value as people read it.

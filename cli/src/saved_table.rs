@@ -1,10 +1,11 @@
 //! The table of `--table`, and which cases it serves.
 
-use crate::console;
 use crate::status::{Failure, Result, guarded};
 use crate::text::{printable, shown};
+use crate::{console, interrupt};
 use gamesearch::erased::{self, ErasedProblem, Fit, Position, SavedTable, TableInUse, TablePart};
 use gamesearch::{Limits, Reason, Stop};
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
@@ -30,29 +31,52 @@ impl Table {
         is_misere: bool,
         limits: &Limits,
     ) -> Result<Self> {
-        let open = || SavedTable::open(path)?.take_into_use(problem, is_misere, limits);
-        let saved = guarded(&shown(path), open)?.map_err(|stop| failure(path, &stop))?;
+        let (name, is_checking) = (shown(path), Cell::new(false));
+        let on_check = || {
+            is_checking.set(true);
+            console::note(format_args!(
+                "note: {name} was made by another program, so it is first checked against the rules"
+            ));
+        };
+        let open =
+            || SavedTable::open(path, limits)?.take_into_use(problem, is_misere, limits, &on_check);
+        let opened = guarded(&name, open)?;
+        console::end_progress();
+        let saved = opened.map_err(|stop| match stop.reason() {
+            reason if is_checking.get() && reason != Reason::Table => Failure::Unfinished(
+                format!("{name} could not be checked: {reason}; use it once with higher limits"),
+                reason,
+            ),
+            _ => failure(path, &stop),
+        })?;
+        let _no_stray_file = interrupt::delay_exit();
+        if let Err(error) = saved.remember_check() {
+            console::note(format_args!(
+                "note: {name} will be checked again the next time, as it cannot be written: {error}"
+            ));
+        }
         Ok(Self { path: path.to_owned(), saved })
     }
 
-    /// The part for `case`, whose number in the table's own input is `own_number`, if it is from there.
+    /// The part for `case`, which has its `own_part` if the table was made from the same text.
     pub(crate) fn part_for(
         &self,
         case: &dyn Position,
-        own_number: Option<usize>,
+        own_part: Option<usize>,
     ) -> Result<Option<TablePart>, Stop> {
         static UNPROVED: Once = Once::new();
-        let Fit::Serves(part) = self.saved.fit(case, own_number)? else {
-            UNPROVED.call_once(|| {
+        match self.saved.fit(case, own_part)? {
+            Fit::Serves(part) => return Ok(Some(part)),
+            Fit::Unneeded => {}
+            Fit::Unproved => UNPROVED.call_once(|| {
                 console::note(format_args!(
                     "note: {} is not used: it was made from another input, and the problem's solvers lack \
                     `.compare_rules()` to tell that the rules are the same",
                     shown(&self.path)
                 ));
-            });
-            return Ok(None);
-        };
-        Ok(Some(part))
+            }),
+        }
+        Ok(None)
     }
 
     /// Why it cannot be used for the case `name`.

@@ -1,6 +1,7 @@
 //! Reads one file, or stdin, without trusting its size or its contents.
 
 use crate::console;
+pub(crate) use crate::files::is_stdin;
 use crate::interrupt;
 use crate::setup::Setup;
 use crate::status::{Failure, Result, guarded};
@@ -18,10 +19,6 @@ use std::time::Duration;
 pub(crate) const MOST_TEXT_BYTES: u64 = 256 << 20;
 const FIRST_PIECE: u64 = 8 << 10;
 const PIECE: u64 = 4 << 20;
-
-pub(crate) fn is_stdin(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
 
 pub(crate) fn name(path: &Path) -> String {
     if is_stdin(path) { "stdin".to_owned() } else { shown(path) }

@@ -14,10 +14,20 @@ pub(crate) enum Status {
     /// The status that a judge's protocol asks for.
     Protocol(u8),
     Stopped,
+    /// A check found a difference, or an answer was shown to be wrong.
     Differs,
     Failed,
-    /// 128 plus the number of the signal.
-    Interrupted(u8),
+}
+
+impl Status {
+    /// The status of work that has stopped for this `reason`.
+    pub(crate) fn of_stop(reason: Reason) -> Self {
+        match reason {
+            _ if gamesearch::erased::shows_a_fault(reason) => Self::Differs,
+            Reason::Table => Self::Failed,
+            _ => Self::Stopped,
+        }
+    }
 }
 
 impl From<Status> for ExitCode {
@@ -27,7 +37,7 @@ impl From<Status> for ExitCode {
             Status::Differs => 1,
             Status::Failed => 2,
             Status::Stopped => 3,
-            Status::Protocol(code) | Status::Interrupted(code) => code,
+            Status::Protocol(code) => code,
         })
     }
 }
@@ -43,6 +53,9 @@ pub(crate) enum Failure {
     /// The file with this name may be sound, but a limit stopped its reading.
     #[error("{0}: {1} while reading the input")]
     Stopped(String, Reason),
+    /// Other work was stopped for this reason, which the message gives too.
+    #[error("{0}")]
+    Unfinished(String, Reason),
 }
 
 pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;

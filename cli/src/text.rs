@@ -8,6 +8,9 @@ pub(crate) fn shown(path: &Path) -> String {
 }
 
 pub(crate) fn printable(text: &str) -> String {
+    if !text.contains(char::is_control) {
+        return text.to_owned();
+    }
     let escaped = |symbol: char| {
         if symbol.is_control() { symbol.escape_default().collect() } else { symbol.to_string() }
     };

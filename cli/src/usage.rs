@@ -18,8 +18,8 @@ const EXAMPLES: [(&str, &str); 5] = [
 ];
 const PROBLEM: &str = "problem";
 const OPTION: &str = "option";
-const STATUSES: &str = "Exit status: 0 answered, 1 a check differs, 2 bad usage or input, \
-    3 a limit stopped a case, 128 plus its number for a signal.";
+const STATUSES: &str = "Exit status: 0 all was done, 1 a check differs or an answer is shown to be wrong, \
+    2 bad usage or input, 3 a limit stopped a case.";
 
 /// The command line of a program with these problems, under the name that it was run by.
 fn command_line(problems: &[ErasedProblem]) -> Command {
@@ -76,16 +76,23 @@ fn option_flag() -> Arg {
         .value_parser(setting)
 }
 
-/// Parses the command line of this process.
-pub(crate) fn read(problems: &[ErasedProblem]) -> Result<ArgMatches, clap::Error> {
+/// Parses the command line of this process. Also returns the status with which the process should
+/// fail, which depends on the subcommand, and is known even if the rest does not parse.
+pub(crate) fn read(problems: &[ErasedProblem]) -> (Result<ArgMatches, clap::Error>, Status) {
     let mut command = command_line(problems);
+    command.build();
     let mut words: Vec<OsString> = std::env::args_os().collect();
-    if let Some((at, listing)) = find_subcommand(&words) {
-        command.build();
+    let found = find_subcommand(&command, &words);
+    let failure_status = (found.map_or(&commands::DEFAULT, |found| found.1).failure_status)(&words);
+    if let Some((at, listing)) = found {
         let subcommand = command.find_subcommand(listing.name).expect("it is listed");
         let rest = (listing.rewrite)(subcommand, &words.split_off(at + 1));
         words.extend(rest);
     }
+    (parse(command, words), failure_status)
+}
+
+fn parse(mut command: Command, words: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
     let matches = command.try_get_matches_from_mut(words).map_err(with_tip)?;
     // Before a subcommand, a flag for solving would be accepted and then ignored.
     let is_misplaced = |flag: &&Arg| {
@@ -127,19 +134,19 @@ fn with_tip(mut error: clap::Error) -> clap::Error {
     error
 }
 
-/// The status with which this process should fail. It does not need a command line that parses.
-pub(crate) fn failure_status() -> Status {
-    let words: Vec<OsString> = std::env::args_os().collect();
-    let listing = find_subcommand(&words).map_or(&commands::DEFAULT, |(_, listing)| listing);
-    (listing.failure_status)(&words)
-}
-
 /// The subcommand that the `words` of a command line name, and its index among them.
-fn find_subcommand(words: &[OsString]) -> Option<(usize, &'static Listing)> {
+fn find_subcommand(command: &Command, words: &[OsString]) -> Option<(usize, &'static Listing)> {
+    let is_flag = |word: &OsString| word.len() > 1 && word.as_encoded_bytes().starts_with(b"-");
     let mut at = 1;
-    while let Some(flag) = words.get(at)?.to_str().filter(|word| word.starts_with('-')) {
-        // Only these may come before a subcommand, and their value is a word of its own.
-        at += if ["-p", "--problem", "-o", "--option"].contains(&flag) { 2 } else { 1 };
+    while let Some(word) = words.get(at).filter(|word| is_flag(word)) {
+        let is_named = |flag: &&Arg| {
+            flag.get_long().is_some_and(|long| *word == *format!("--{long}"))
+                || flag.get_short().is_some_and(|short| *word == *format!("-{short}"))
+        };
+        let values = command.get_arguments().find(is_named).and_then(Arg::get_num_args);
+        let most = values.map_or(0, |values| values.max_values());
+        at += 1 + words[at + 1..].iter().take(most).take_while(|word| !is_flag(word)).count();
     }
-    Some((at, commands::ALL.iter().find(|listing| words[at] == listing.name)?))
+    let word = words.get(at)?;
+    Some((at, commands::ALL.iter().find(|listing| *word == *listing.name)?))
 }

@@ -44,9 +44,9 @@ impl<T> Report<T> {
     }
 
     /// Has a stop for memory say that packed states would help, if they would.
-    pub(crate) fn advised(mut self, packing_would_help: bool) -> Self {
+    pub(crate) fn advised(mut self, packing_advice: Option<&'static str>) -> Self {
         if let Err(stop @ Stop { reason: Reason::Memory, .. }) = &mut self.outcome {
-            stop.advises_packing |= packing_would_help;
+            stop.packing_advice = stop.packing_advice.or(packing_advice);
         }
         self
     }
@@ -195,7 +195,10 @@ pub enum Reason {
     #[error("the solver's moves do not replay")]
     FalsePlan,
     /// A state could not be turned into bytes, or its bytes did not give it back.
-    #[error("a state does not come back from its bytes, so its packing is wrong")]
+    #[error(
+        "a state does not come back from its bytes, so its packing is wrong. With serde, no field \
+        may be skipped, flattened or untagged, since postcard stores every field in a fixed order"
+    )]
     Packing,
     /// A file in the work folder could not be written or read, as on a full disk.
     #[error("the work folder failed")]
@@ -206,8 +209,8 @@ pub enum Reason {
     /// An entry of a table or proof does not follow from the rules.
     #[error("the table is not sound")]
     FalseTable,
-    /// The proof of an answer does not hold on the literal rules.
-    #[error("the answer fails its proof, so a hook or the solver is wrong")]
+    /// An answer fails its proof, or its plan shows that the heuristic overestimates.
+    #[error("the answer fails a check on the literal rules, so a hook or the solver is wrong")]
     Refuted,
 }
 
@@ -255,7 +258,7 @@ pub struct Stop {
     reason: Reason,
     pub(crate) known: Known,
     pub(crate) detail: Option<String>,
-    advises_packing: bool,
+    packing_advice: Option<&'static str>,
 }
 
 impl Stop {
@@ -281,7 +284,7 @@ impl Stop {
 
 impl From<Reason> for Stop {
     fn from(reason: Reason) -> Self {
-        Self { reason, known: Known::Nothing, detail: None, advises_packing: false }
+        Self { reason, known: Known::Nothing, detail: None, packing_advice: None }
     }
 }
 
@@ -301,11 +304,8 @@ impl fmt::Display for Stop {
             }
             (None, reason) => write!(f, "{reason}; {}", self.known),
         }?;
-        if self.advises_packing {
-            f.write_str(
-                ". The states own memory, and would take less packed: derive serde's `Serialize` \
-                and `Deserialize`, and add `.packed()` to the solvers or `packing` to the game",
-            )?;
+        if let Some(advice) = self.packing_advice {
+            write!(f, ". The states own memory, and would take less packed: {advice}")?;
         }
         Ok(())
     }

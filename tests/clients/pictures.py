@@ -81,6 +81,12 @@ def check_levels() -> None:
         page.keyboard.press("Enter")
         assert titles()[:2] == ["Long", NAME], titles()
         assert page.locator(".plot").count() == 3 and page.locator(".board").count() == 6
+        overflows: str = "(e) => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight"
+        scrolls: str = f"(e) => getComputedStyle(e).overflow != 'visible' && ({overflows})(e)"
+        assert not any(figure.evaluate(scrolls) for figure in page.locator("figure").all())
+        for width in [1400, 900, 400]:
+            page.set_viewport_size({"width": width, "height": 700})
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, width
 
 
 check_graph()

@@ -21,7 +21,7 @@ fn reseal(mut frames: &mut [u8]) -> Option<()> {
 }
 
 fn use_in_every_way(limits: &Limits, meter: &Meter<'_>) -> Result<(), Stop> {
-    let table = SavedTable::open(FILE.path())?;
+    let table = SavedTable::open(FILE.path(), limits)?;
     let _ = table.census(meter);
     let header = table.header().clone();
     let options: Vec<(&str, &str)> =
@@ -34,9 +34,10 @@ fn use_in_every_way(limits: &Limits, meter: &Meter<'_>) -> Result<(), Stop> {
         return Ok(());
     };
     let _ = table.verify(&problem, meter);
-    let table = table.take_into_use(&problem, header.is_misere, limits)?;
-    for case in problem.read(&header.input, limits).iter().flatten().take(1) {
-        if let Fit::Serves(part) = table.fit(&*case.case, Some(1))? {
+    let input = table.input()?;
+    let table = table.take_into_use(&problem, header.is_misere, limits, &|| {})?;
+    for case in problem.read(&input, limits).iter().flatten().take(1) {
+        if let Fit::Serves(part) = table.fit(&*case.case, table.own_part(&input, case))? {
             let _ = case.case.solve(&mut Request {
                 table: Some(part),
                 ..Request::new(limits.clone().nodes(0), Detail::EveryMove)

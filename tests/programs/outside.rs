@@ -3,11 +3,16 @@
 
 use gamesearch::input::{InputError, Reader};
 use gamesearch::plugin::{Answer, Case, Claim, Plugin, Problem, Query, Solvers, Value};
-use gamesearch::{GameState, Impartial, Moves, Puzzle, Random, Weighted};
+use gamesearch::{GameState, Impartial, Moves, Puzzle, Random, Summarize, Weighted};
 use std::process::ExitCode;
+use std::sync::LazyLock;
+
+static EITHER_WAY: LazyLock<bool> = LazyLock::new(|| std::env::var_os("EITHER_WAY").is_some());
+static HASTY: LazyLock<bool> = LazyLock::new(|| std::env::var_os("HASTY").is_some());
+static PICKY: LazyLock<bool> = LazyLock::new(|| std::env::var_os("PICKY").is_some());
 
 /// A pile from which a move takes 2 or 3 stones.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 struct Pile(u32);
 
 impl GameState for Pile {
@@ -24,6 +29,14 @@ impl GameState for Pile {
 }
 
 impl Impartial for Pile {}
+
+impl Summarize for Pile {
+    type Summary = Self;
+
+    fn summary(&self, (): &()) -> Self {
+        Self(if self.0 > 55 { 50 + self.0 % 5 } else { self.0 })
+    }
+}
 
 impl Weighted for Pile {
     fn is_solved(&self, (): &()) -> bool {
@@ -53,7 +66,16 @@ impl Problem for Duel {
         let names_no_move = |query: &Query<'_, Pile>| {
             Ok(Answer::new(Value::Wins(query.starts()[0].0 % 5 > 1))).into()
         };
-        Solvers::impartial().grundy().minimax().retrograde().custom("rule", names_no_move)
+        let score = |query: &Query<'_, Pile>| {
+            Ok(Answer::new(Value::Score(if query.starts()[0].0 % 5 > 1 { 2 } else { -2 }))).into()
+        };
+        let solvers = Solvers::impartial().grundy().minimax().retrograde();
+        let solvers = solvers.custom("rule", names_no_move);
+        if std::env::args().any(|word| word == "score") {
+            solvers.custom("score", score)
+        } else {
+            solvers
+        }
     }
 
     fn generate(random: &mut Random, size: u32) -> Option<String> {
@@ -143,7 +165,7 @@ impl Problem for Both {
             let values = query.starts().iter().map(|pile| Value::Wins(pile.0 % 5 > 1));
             Ok(Answer::of_each(values.collect())).into()
         };
-        Solvers::impartial().grundy().custom("rule", remainder)
+        Solvers::impartial().grundy_on_summary().packed().custom("rule", remainder)
     }
 
     fn answer((): &(), _: &Pile, answer: &Answer<u32>) -> String {
@@ -156,7 +178,9 @@ impl Problem for Both {
     }
 }
 
-/// A stack of pancakes to sort by flipping its top. With `BURNT` set, no flip may take exactly two.
+/// A stack of pancakes to sort by flipping its top. Variables stand in for edits of the source: with
+/// `BURNT`, no flip may take exactly two; with `EITHER_WAY`, a stack may also be sorted from the
+/// largest down; with `HASTY`, the heuristic overestimates; with `PICKY`, no large flip is a candidate.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 struct Pancakes(Vec<u8>);
 
@@ -168,6 +192,11 @@ impl GameState for Pancakes {
         out.extend(fewest..=self.0.len());
     }
 
+    fn candidates(&self, fewest: &usize, out: &mut Moves<usize>) {
+        self.moves(fewest, out);
+        out.retain(|&count| !*PICKY || count < self.0.len());
+    }
+
     fn apply(&self, _: &usize, count: usize) -> Self {
         let mut next = self.clone();
         next.0[..count].reverse();
@@ -177,7 +206,12 @@ impl GameState for Pancakes {
 
 impl Puzzle for Pancakes {
     fn is_goal(&self, _: &usize) -> bool {
-        self.0.is_sorted()
+        self.0.is_sorted() || (*EITHER_WAY && self.0.iter().rev().is_sorted())
+    }
+
+    fn lower_bound(&self, _: &usize) -> u32 {
+        let gaps = self.0.windows(2).filter(|pair| pair[0].abs_diff(pair[1]) > 1).count();
+        if *HASTY { 2 * gaps as u32 } else { 0 }
     }
 }
 
@@ -193,7 +227,7 @@ impl Problem for Pancakes {
     }
 
     fn solvers() -> Solvers<Self> {
-        Solvers::puzzle().packed().bfs().astar()
+        Solvers::puzzle().packed().bfs().astar().iddfs()
     }
 }
 

@@ -1,6 +1,7 @@
 //! `--expect`: judges answers against the file beside their input.
 
 use super::open_input::OpenInput;
+use super::stamp::Digest;
 use crate::judging::usual_comparison;
 use crate::setup::Setup;
 use crate::source::{self, MOST_TEXT_BYTES};
@@ -19,6 +20,11 @@ pub(super) fn answer_file(input: &Path) -> Option<PathBuf> {
     let mut candidates =
         endings.clone().map(|ending| input.with_extension(ending)).chain(endings.map(appended));
     candidates.find(|path: &PathBuf| path != input && path.is_file())
+}
+
+/// The digest of the answer file beside `input`.
+pub(super) fn digest_of_answers(input: &Path) -> Option<Digest> {
+    Digest::of_file(&answer_file(input)?).ok()
 }
 
 /// How the answers to `open` differ from the expected ones, if they do. A case with no answer is left out.

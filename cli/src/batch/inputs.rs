@@ -10,6 +10,9 @@ use walkdir::WalkDir;
 
 const NOT_INPUTS: [&str; 4] = ["md", "ans", "out", "a"];
 
+/// A note names this many of the files that are left out.
+const MOST_NAMED: usize = 10;
+
 pub(crate) struct Entry {
     pub(crate) path: PathBuf,
     /// How many of the path's last components lie below what the user named.
@@ -80,14 +83,27 @@ fn in_directory(root: &Path) -> Vec<Entry> {
     let ends_in = |entry: &Entry, ending: &str| {
         entry.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
     };
+    files.retain(|entry| !NOT_INPUTS.iter().any(|ending| ends_in(entry, ending)));
     if files.iter().any(|entry| ends_in(entry, "in")) {
-        files.retain(|entry| ends_in(entry, "in"));
-    } else {
-        files.retain(|entry| !NOT_INPUTS.iter().any(|ending| ends_in(entry, ending)));
+        note_left_out(files.extract_if(.., |entry| !ends_in(entry, "in")).collect());
     }
     files.append(&mut closed_folders);
     files.sort_unstable_by(|one, other| natural_order(&one.path, &other.path));
     files
+}
+
+fn note_left_out(mut files: Vec<Entry>) {
+    files.sort_unstable_by(|one, other| natural_order(&one.path, &other.path));
+    let mut names: Vec<_> = files.iter().take(MOST_NAMED).map(|file| shown(&file.path)).collect();
+    names.extend(
+        (files.len() > MOST_NAMED).then(|| format!("and {} more", files.len() - MOST_NAMED)),
+    );
+    if !names.is_empty() {
+        console::note(format_args!(
+            "note: the folder has .in files, so its other files are left out: {}",
+            names.join(", ")
+        ));
+    }
 }
 
 impl Entry {

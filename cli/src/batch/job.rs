@@ -2,7 +2,9 @@
 
 use crate::lists::{Gap, Layout, List};
 use crate::records::Fields;
-use gamesearch::erased::{Position, Request};
+use crate::selection::Indices;
+use crate::status::Result;
+use gamesearch::erased::{InputCase, Position, Request};
 use gamesearch::{Meter, Stop};
 
 /// What a job made of one case.
@@ -45,8 +47,11 @@ pub(crate) trait Job: Sync {
     /// The job's name, and those of its settings that change its output.
     fn signature(&self) -> Fields;
 
-    /// Hears of the `text` of the input at this position in the batch, before so many `cases` of it run.
-    fn opened(&self, _input: usize, _text: &str, _cases: usize) {}
+    /// Hears of the input at this position in the batch, before the `picked` ones of its `cases` run.
+    fn opened(&self, input: usize, text: &str, cases: &[InputCase], picked: Indices) -> Result<()>;
+
+    /// Whether it draws the cases on a page.
+    fn has_page(&self) -> bool;
 
     /// All of its work on the case must keep to `meter`.
     fn run(

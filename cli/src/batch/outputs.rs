@@ -1,16 +1,16 @@
 //! `--output-dir` and `--resume`. Only a complete result is ever written.
 
 use super::inputs::Entry;
-use super::stamp::{Digest, stamp};
+use super::stamp::{Digest, Origin};
+use crate::selection::Selection;
 use crate::status::{Failure, Result};
 use crate::text::shown;
 use crate::{files, source};
+use gamesearch::erased::Durability;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 /// The folder, among the outputs, that holds their stamps and those that were set aside.
 const OWN_FOLDER: &str = ".solve";
@@ -44,87 +44,103 @@ pub(super) fn prepare(
         return Err(Failure::new(format!("{rival} and {name} would both write {output}")));
     }
     files::refuse_overwriting(writers.into_keys(), read)?;
-    fs::create_dir_all(folder).map_err(|error| Failure::io("create", folder, &error))
-}
-
-/// Whether the file that is there can stand as an input's output.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Freshness {
-    Missing,
-    /// Its stamp shows that it is the output of this run on this input.
-    Fresh,
-    /// It has no stamp, as none of release 0.1 has, but it is complete and newer than the input.
-    Newer,
-    Stale,
+    fs::create_dir_all(folder).map_err(|error| Failure::io("create", folder, &error))?;
+    files::ensure_writable_folder(folder)
 }
 
 /// The output file of one input.
 pub(super) struct Output<'a> {
-    pub(super) folder: &'a Path,
-    pub(super) entry: &'a Entry,
-    /// The settings that change the output.
-    pub(super) run: &'a Value,
-    pub(super) input: Digest,
+    folder: &'a Path,
+    /// The file's path below the folder.
+    name: PathBuf,
+    origin: &'a Origin,
+    input: Digest,
+    /// The path of the input, if the output mentions it.
+    mentions: Option<String>,
 }
 
-impl Output<'_> {
-    fn path(&self) -> PathBuf {
-        path(self.folder, self.entry)
+impl<'a> Output<'a> {
+    /// The output of `entry`, whose text has the digest `input`.
+    pub(super) fn new(
+        folder: &'a Path,
+        entry: &Entry,
+        origin: &'a Origin,
+        input: Digest,
+        names_its_input: bool,
+    ) -> Self {
+        let mentions = names_its_input.then(|| source::name(&entry.path));
+        Self { folder, name: entry.relative().with_extension("out"), origin, input, mentions }
+    }
+
+    pub(super) fn path(&self) -> PathBuf {
+        self.folder.join(&self.name)
     }
 
     fn own_path(&self, ending: &str) -> PathBuf {
-        self.folder.join(OWN_FOLDER).join(self.entry.relative()).with_extension(ending)
+        self.folder.join(OWN_FOLDER).join(&self.name).with_extension(ending)
     }
 
-    pub(super) fn freshness(&self) -> Freshness {
-        let path = self.path();
-        if !path.is_file() {
-            return Freshness::Missing;
-        }
-        match fs::read(self.own_path("stamp")) {
-            Ok(old) => {
-                let wanted =
-                    Digest::of_file(&path).map(|output| stamp(self.run, self.input, output));
-                let old = serde_json::from_slice::<Value>(&old);
-                if matches!((old, wanted), (Ok(old), Ok(wanted)) if old == wanted) {
-                    Freshness::Fresh
-                } else {
-                    Freshness::Stale
-                }
-            }
-            Err(error) if error.kind() == io::ErrorKind::NotFound && self.is_newer(&path) => {
-                Freshness::Newer
-            }
-            Err(_) => Freshness::Stale,
-        }
+    fn old_stamp(&self) -> Option<Value> {
+        serde_json::from_slice(&fs::read(self.own_path("stamp")).ok()?).ok()
     }
 
-    fn is_newer(&self, output: &Path) -> bool {
-        let modified = |path: &Path| {
-            let metadata = fs::metadata(path).ok().filter(|metadata| metadata.is_file())?;
-            metadata.modified().ok().filter(|_| !source::is_stdin(path))
+    fn stamp(&self, output: Digest, accepted: Option<Digest>) -> Value {
+        let mut stamp = self.origin.stamp(self.input, output);
+        stamp["path"] = self.mentions.clone().into();
+        stamp["accepted"] = accepted.map(|digest| digest.to_string()).into();
+        stamp
+    }
+
+    /// The file for the answers to only some `cases`. It has a name of its own if the usual one holds
+    /// the answers to other cases, or is about to.
+    pub(super) fn for_some_cases(self, cases: Selection) -> Self {
+        let is_own =
+            self.old_stamp().is_some_and(|old| old["run"]["cases"] == self.origin.run["cases"]);
+        let is_free = !self.path().exists() && !self.own_path("stamp").exists();
+        if is_own || is_free {
+            return self;
+        }
+        let cases =
+            cases.single().map_or(cases.to_string().replace('/', "-of-"), |case| case.to_string());
+        Self { name: self.name.with_extension(format!("case-{cases}.out")), ..self }
+    }
+
+    /// [`for_some_cases`](Self::for_some_cases), which also keeps other processes from taking the name.
+    pub(super) fn claim(self, cases: Selection) -> Self {
+        let stamp = self.own_path("stamp");
+        let made = stamp.parent().map_or(Ok(()), fs::create_dir_all);
+        let is_free = !self.path().exists() && made.and_then(|()| File::create_new(&stamp)).is_ok();
+        if is_free { self } else { self.for_some_cases(cases) }
+    }
+
+    /// Returns true if the stamp shows that the file is the output of this run on this input, and
+    /// that it was judged right against the `expected` answers, if any are given.
+    pub(super) fn is_fresh(&self, expected: Option<Digest>) -> bool {
+        let is_stamp_of_file = |mut old: Value| {
+            if expected.is_none() && old.is_object() {
+                old["accepted"] = Value::Null;
+            }
+            Digest::of_file(&self.path()).is_ok_and(|output| old == self.stamp(output, expected))
         };
-        let dates = modified(&self.entry.path).zip(modified(output));
-        dates.is_some_and(|(input, output)| output > input) && is_complete(output).unwrap_or(false)
+        self.path().is_file() && self.old_stamp().is_some_and(is_stamp_of_file)
     }
 
-    /// Writes the stamp and then the output, so that a crash between the two leaves a mismatch.
+    /// Writes the stamp and then the output. Neither waits for the disk: whatever a crash or a power
+    /// cut leaves of them, a stamp vouches only for the right contents.
     pub(super) fn write<'t>(
         &self,
         pieces: impl Iterator<Item = &'t str> + Clone,
-        is_part: bool,
+        accepted: Option<Digest>,
     ) -> Result<()> {
-        let stamp = stamp(self.run, self.input, Digest::of_pieces(pieces.clone()));
+        let stamp = self.stamp(Digest::of_pieces(pieces.clone()), accepted);
         let stamp_path = self.own_path("stamp");
-        files::write_whole(&stamp_path, &format!("{stamp}\n"))?;
-        // If the stamp is lost, the answers to some cases must not pass for the answers to all.
-        let backdate =
-            |file: &File| if is_part { file.set_modified(SystemTime::UNIX_EPOCH) } else { Ok(()) };
-        files::write_pieces(&self.path(), pieces, backdate).inspect_err(|_| {
-            if !self.path().exists() {
-                self.remove_stamp(&stamp_path);
-            }
-        })
+        files::write_text(&stamp_path, Durability::Crash, [&*stamp.to_string(), "\n"])
+            .and_then(|()| files::write_text(&self.path(), Durability::Crash, pieces))
+            .inspect_err(|_| {
+                if !self.path().exists() {
+                    self.remove_stamp(&stamp_path);
+                }
+            })
     }
 
     /// Removes a stamp, and those of the folders above it that are ours and then empty.
@@ -138,10 +154,10 @@ impl Output<'_> {
     /// Moves a stale output out of the way, where no new one will replace it. Returns a note if
     /// there was one.
     pub(super) fn set_aside_if_stale(&self) -> Result<Option<String>> {
-        if self.freshness() != Freshness::Stale {
+        let (path, aside) = (self.path(), self.own_path("stale"));
+        if !path.is_file() || self.is_fresh(None) {
             return Ok(None);
         }
-        let (path, aside) = (self.path(), self.own_path("stale"));
         let moved = aside
             .parent()
             .map_or(Ok(()), fs::create_dir_all)
@@ -153,19 +169,4 @@ impl Output<'_> {
             shown(&aside)
         )))
     }
-}
-
-/// An incomplete output is not written here, but a crash or a redirection can leave one.
-fn is_complete(output: &Path) -> io::Result<bool> {
-    let mut reader = BufReader::new(File::open(output)?);
-    let mut line = String::new();
-    let mut ends_a_line = false;
-    while reader.read_line(&mut line)? > 0 {
-        if line.trim_start().starts_with("UNKNOWN") {
-            return Ok(false);
-        }
-        ends_a_line = line.ends_with('\n');
-        line.clear();
-    }
-    Ok(ends_a_line)
 }

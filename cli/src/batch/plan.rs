@@ -20,7 +20,7 @@ pub(crate) struct Settings {
     pub(crate) format: Format,
     pub(crate) shows_stats: bool,
     pub(crate) output_dir: Option<PathBuf>,
-    /// Whether to skip the inputs that have a fresh output.
+    /// Whether to skip the inputs whose stamps show that their outputs are still the answer.
     pub(crate) resumes: bool,
     /// Where searches and finished cases are saved.
     pub(crate) work_dir: Option<PathBuf>,
@@ -52,10 +52,11 @@ impl<'a> Batch<'a> {
         let paths = || entries.iter().map(|entry| entry.path.clone());
         let answers =
             || paths().filter(|_| settings.expects).filter_map(|path| expect::answer_file(&path));
-        let read =
-            || paths().chain(answers()).chain(setup.table.as_ref().map(|table| table.path.clone()));
+        let table = setup.table.as_ref().map(|table| &table.path);
+        let read = || paths().chain(answers()).chain(table.cloned());
         let extras: Vec<&PathBuf> = settings.picture.iter().chain(&settings.proof).collect();
         files::refuse_overwriting(&extras, read())?;
+        extras.iter().try_for_each(|path| files::ensure_writable(path))?;
         if let [one, other] = extras[..]
             && files::destination(one) == files::destination(other)
         {

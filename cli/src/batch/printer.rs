@@ -4,6 +4,7 @@ use crate::console;
 use crate::interrupt;
 use crate::status::{Failure, Status};
 use crate::text::counted;
+use gamesearch::Reason;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -19,9 +20,22 @@ pub(super) enum Outcome {
     /// It was answered, but a limit cut its moves short.
     Incomplete,
     Unknown,
+    /// Its answer was shown to be wrong.
+    Wrong,
     Error,
     Differs,
     Skipped,
+}
+
+impl Outcome {
+    /// The outcome of a case that has stopped for this `reason`, or else `usual`.
+    pub(super) fn of_stop(reason: Reason, usual: Self) -> Self {
+        match Status::of_stop(reason) {
+            Status::Differs => Self::Wrong,
+            Status::Failed => Self::Error,
+            _ => usual,
+        }
+    }
 }
 
 /// One chunk of an input's output.
@@ -36,9 +50,8 @@ pub(super) struct Chunk {
 impl Chunk {
     pub(super) fn add_failure(&mut self, failure: &Failure) {
         let is_stop = matches!(failure, Failure::Stopped(..));
-        if !matches!(self.outcome, Some(Outcome::Error)) {
-            self.outcome = Some(if is_stop { Outcome::Unknown } else { Outcome::Error });
-        }
+        self.outcome =
+            if is_stop { self.outcome.or(Some(Outcome::Unknown)) } else { Some(Outcome::Error) };
         self.stderr += &console::render(failure);
     }
 
@@ -60,7 +73,7 @@ struct State {
     held_bytes: usize,
     /// Whether a worker is printing. The others leave their chunks to it, and work on.
     printing: bool,
-    counts: [u64; 6],
+    counts: [u64; 7],
     ended_inputs: usize,
 }
 
@@ -149,17 +162,18 @@ impl Printer {
     pub(super) fn finish(&self, inputs: usize, is_plural: bool, expects: bool) -> Status {
         let state = std::mem::take(&mut *self.lock());
         self.print(state.held.into_values());
-        let [answered, incomplete, unknown, errors, differing, skipped] = state.counts;
-        if is_plural || expects || interrupt::signal_status().is_some() {
+        let [answered, incomplete, unknown, wrong, errors, differing, skipped] = state.counts;
+        let unfinished = (inputs - state.ended_inputs) as u64;
+        if is_plural || expects || interrupt::signal().is_some() {
             let mut summary = format!(
                 "{}: {} answered, {unknown} unknown, {}",
                 counted(inputs, "input"),
                 answered + incomplete,
                 counted(errors, "error")
             );
-            let unfinished = (inputs - state.ended_inputs) as u64;
             let extras = [
                 (differing, "not as expected", expects),
+                (wrong, "shown to be wrong", wrong > 0),
                 (incomplete, "incomplete", incomplete > 0),
                 (skipped, "skipped", skipped > 0),
                 (unfinished, "not finished", unfinished > 0),
@@ -169,10 +183,11 @@ impl Printer {
             }
             console::note(summary);
         }
-        // Cases that were cancelled because the reader left are nobody's concern.
-        let stopped = if console::is_pipe_closed() { 0 } else { unknown + incomplete };
-        let statuses =
-            [(errors, Status::Failed), (differing, Status::Differs), (stopped, Status::Stopped)];
+        let statuses = [
+            (errors, Status::Failed),
+            (differing + wrong, Status::Differs),
+            (unknown + incomplete + unfinished, Status::Stopped),
+        ];
         statuses
             .into_iter()
             .find(|&(count, _)| count > 0)

@@ -2,10 +2,11 @@
 
 use super::job::Job;
 use super::memory_gate::MemoryGate;
-use super::plan::Batch;
+use super::plan::{Batch, Settings};
 use super::printer::Printer;
 use super::queue::Queue;
 use super::saved_work::SavedWork;
+use super::stamp::Origin;
 use super::wording::Wording;
 use super::worker::Worker;
 use crate::status::{Result, Status};
@@ -13,7 +14,6 @@ use crate::{console, interrupt, records};
 use gamesearch::erased::Link;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 impl Batch<'_> {
     /// All the settings that change what `job` writes to an output file.
@@ -43,11 +43,19 @@ impl Batch<'_> {
         interrupt::wind_up_on_signal();
         let link = join()?;
         let signature = self.signature(job);
-        let open = |path: &PathBuf| SavedWork::open(path, self, &signature);
-        let Some(saved) = self.settings.work_dir.as_ref().map(open).transpose()? else {
-            return self.run_workers(job, signature, None, link);
+        let Settings { output_dir, work_dir, resumes, .. } = &self.settings;
+        if *resumes && job.has_page() {
+            console::note(
+                "note: the page needs every case, so --resume skips no input; --work-dir keeps finished cases",
+            );
+        }
+        let is_stored = output_dir.is_some() || work_dir.is_some();
+        let origin = is_stored.then(|| Origin::new(self.setup, signature)).transpose()?;
+        let Some((path, origin)) = work_dir.as_ref().zip(origin.as_ref()) else {
+            return self.run_workers(job, origin.as_ref(), None, link);
         };
-        let status = saved.flushing(|| self.run_workers(job, signature, Some(&saved), link));
+        let saved = SavedWork::open(path, self, job, origin)?;
+        let status = saved.flushing(|| self.run_workers(job, Some(origin), Some(&saved), link));
         let is_done = matches!(status, Ok(Status::Done)) && !interrupt::cancel().is_cancelled();
         saved.close(is_done);
         status
@@ -56,13 +64,13 @@ impl Batch<'_> {
     fn run_workers(
         &self,
         job: &dyn Job,
-        signature: Value,
+        origin: Option<&Origin>,
         saved: Option<&SavedWork>,
         link: Option<Link>,
     ) -> Result<Status> {
         let worker = Worker {
             batch: self,
-            signature,
+            origin,
             saved,
             wording: Wording { batch: self, job },
             printer: &Printer::new(self.settings.has_stdout),

@@ -2,7 +2,7 @@
 
 use super::job::{Done, Job, Place};
 use super::plan::Batch;
-use super::stamp::Digest;
+use super::stamp::{Digest, Origin};
 use crate::lists::{Layout, List};
 use crate::status::{Failure, Result};
 use crate::text::counted;
@@ -42,17 +42,19 @@ pub(super) struct SavedCase<'a> {
 }
 
 impl SavedWork {
-    /// `signature` holds the settings that change a result.
-    pub(super) fn open(path: &Path, batch: &Batch<'_>, signature: &Value) -> Result<Self> {
-        let Batch { setup, settings, .. } = batch;
-        let mut dir = WorkDir::open(path).map_err(|error| {
+    pub(super) fn open(
+        path: &Path,
+        batch: &Batch<'_>,
+        job: &dyn Job,
+        origin: &Origin,
+    ) -> Result<Self> {
+        let (Batch { setup, settings, .. }, signature) = (batch, &origin.run);
+        let dir = WorkDir::open(path).map_err(|error| {
             let hint =
                 if error.kind() == ErrorKind::ResourceBusy { "; give each its own" } else { "" };
             Failure::new(format!("{}{hint}", Failure::io("use the work folder", path, &error)))
         })?;
-        if !setup.problem.rules_version.is_empty() {
-            dir = dir.rules_version(setup.problem.rules_version);
-        }
+        let dir = dir.rules_version(setup.problem.rules_version);
         let inputs: Vec<_> =
             batch.entries.iter().map(|entry| entry.path.to_string_lossy()).collect();
         let about = json!([signature, inputs, settings.picture.is_some()]).to_string();
@@ -60,7 +62,9 @@ impl SavedWork {
             .memory(setup.allowance.memory.clone())
             .cancel_on(interrupt::cancel().clone());
         let noting = dir.clone().on_note(|note| console::note(format_args!("note: {note}")));
-        let finished = FinishedCases::open(&noting, &about, &limits);
+        let fields: Vec<String> = job.blank().into_iter().map(|(name, _)| name).collect();
+        let shaped_by = json!({ "table": origin.table, "fields": fields, "page": job.has_page() });
+        let finished = FinishedCases::open(&noting, &about, &shaped_by.to_string(), &limits);
         let finished = finished
             .map_err(|stop| Failure::new(format!("the finished cases cannot be read: {stop}")))?;
         if finished.count() > 0 {

@@ -2,6 +2,9 @@
 //!
 //! The format is described in `docs/command.md`, and must stay readable.
 
+use crate::saved_table::{self, Table};
+use crate::setup::Setup;
+use crate::status::Result;
 use serde_json::{Value, json};
 use std::fmt;
 use std::fs::File;
@@ -9,7 +12,42 @@ use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-const FORMAT: u64 = 1;
+/// A stamp of format 1 names neither the rules nor the table, so its output is made again.
+const FORMAT: u64 = 2;
+
+/// All that shapes a result, apart from its input.
+pub(super) struct Origin {
+    /// The problem, its options, and the flags that change the output.
+    pub(super) run: Value,
+    rules: String,
+    /// The digest of the table, if one is used.
+    pub(super) table: Option<String>,
+}
+
+impl Origin {
+    pub(super) fn new(setup: &Setup, run: Value) -> Result<Self> {
+        let digest = |table: &Table| {
+            table.saved.digest().map_err(|stop| saved_table::failure(&table.path, &stop))
+        };
+        let table = setup.table.as_ref().map(digest).transpose()?;
+        let rules = setup.problem.rules_id.as_str().to_owned();
+        Ok(Self { run, rules, table: table.map(|digest| Digest(digest).to_string()) })
+    }
+
+    /// The stamp of an `output` that was made from an `input`.
+    pub(super) fn stamp(&self, input: Digest, output: Digest) -> Value {
+        let Self { run, rules, table } = self;
+        let [input, output] = [input, output].map(|digest| digest.to_string());
+        json!({
+            "format": FORMAT,
+            "run": run,
+            "rules": rules,
+            "table": table,
+            "input": input,
+            "output": output,
+        })
+    }
+}
 
 /// The XXH3 hash of a text. A change of date cannot fool it.
 #[derive(Clone, Copy)]
@@ -46,10 +84,4 @@ impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:032x}", self.0)
     }
-}
-
-/// The stamp of an `output` that the settings `run` made from an `input`.
-pub(super) fn stamp(run: &Value, input: Digest, output: Digest) -> Value {
-    let [input, output] = [input, output].map(|digest| digest.to_string());
-    json!({ "format": FORMAT, "run": run, "input": input, "output": output })
 }

@@ -94,7 +94,7 @@ impl Wording<'_> {
         Chunk {
             stdout: self.record(ran.input, ran.place.order.1 + 1, fields),
             stderr: format!("unknown: {}: {stop}\n", ran.place.name),
-            outcome: Some(Outcome::Unknown),
+            outcome: Some(Outcome::of_stop(stop.reason(), Outcome::Unknown)),
             ends_input: false,
         }
     }
@@ -129,7 +129,10 @@ impl Wording<'_> {
         chunk.stderr.extend(gap.iter().map(|gap| format!("incomplete: {name}: {gap}\n")));
         chunk.outcome = Some(match gap {
             None => Outcome::Answered,
-            Some(Gap::Panic { .. } | Gap::Proof { reason: Reason::Table, .. }) => Outcome::Error,
+            Some(Gap::Panic { .. }) => Outcome::Error,
+            Some(Gap::Moves(reason) | Gap::Page(reason) | Gap::Proof { reason, .. }) => {
+                Outcome::of_stop(reason, Outcome::Incomplete)
+            }
             Some(_) => Outcome::Incomplete,
         });
         // What the page or the proof lacks is not missing from the output.

@@ -7,20 +7,22 @@ use super::expect;
 use super::job::Place;
 use super::memory_gate::{MemoryGate, Permit};
 use super::open_input::{Kept, OpenInput};
-use super::outputs::{Freshness, Output};
-use super::plan::Batch;
+use super::outputs::Output;
+use super::plan::{Batch, Settings};
 use super::printer::{Chunk, Outcome, Printer};
 use super::queue::{Queue, Task};
 use super::saved_work::{SavedCase, SavedWork};
-use super::stamp::Digest;
+use super::stamp::{Digest, Origin};
 use super::wording::{self, Wording};
 use crate::records::Format;
-use crate::status::{Failure, Result};
-use crate::{console, interrupt, source};
+use crate::selection::Selection;
+use crate::status::{Failure, Result, guarded};
+use crate::text::shown;
+use crate::{interrupt, source};
 use gamesearch::Reason;
 use gamesearch::erased::{Link, Remarks, Request};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Once, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 /// About what a short result takes while it is kept, with its two strings.
@@ -29,8 +31,8 @@ const BYTES_A_RESULT: usize = size_of::<OnceLock<Kept>>() + 64;
 pub(super) struct Worker<'a> {
     pub(super) batch: &'a Batch<'a>,
     pub(super) wording: Wording<'a>,
-    /// The settings that change an output file.
-    pub(super) signature: serde_json::Value,
+    /// What shapes the results, if they are stored.
+    pub(super) origin: Option<&'a Origin>,
     pub(super) saved: Option<&'a SavedWork>,
     pub(super) printer: &'a Printer,
     pub(super) queue: &'a Queue<OpenInput>,
@@ -70,38 +72,48 @@ impl Worker<'_> {
     /// The output file of the input at `index`, whose text has this `digest`.
     fn output(&self, index: usize, digest: Option<Digest>) -> Option<Output<'_>> {
         let folder = self.batch.settings.output_dir.as_deref()?;
-        Some(Output {
+        let names_its_input = self.wording.job.table_heading().is_some();
+        Some(Output::new(
             folder,
-            entry: &self.batch.entries[index],
-            run: &self.signature,
-            input: digest?,
-        })
+            &self.batch.entries[index],
+            self.origin?,
+            digest?,
+            names_its_input,
+        ))
+    }
+
+    /// Returns true if `--resume` may skip the input at `index`.
+    fn is_done(&self, index: usize, digest: Option<Digest>) -> bool {
+        let Batch { settings, entries, .. } = self.batch;
+        if !settings.resumes || self.wording.job.has_page() {
+            return false;
+        }
+        let expected =
+            match settings.expects.then(|| expect::digest_of_answers(&entries[index].path)) {
+                Some(None) => return false,
+                expected => expected.flatten(),
+            };
+        let output = self.output(index, digest);
+        let is_whole = settings.cases == Selection::ALL;
+        let output = output
+            .map(|output| if is_whole { output } else { output.for_some_cases(settings.cases) });
+        output.is_some_and(|output| output.is_fresh(expected))
     }
 
     /// Reads the input at `index`, unless it can be skipped. `digest` is set even if it is wrong.
     fn load(&self, index: usize, digest: &mut Option<Digest>) -> Result<Option<OpenInput>> {
-        static UNSTAMPED: Once = Once::new();
         let Batch { setup, settings, entries, .. } = self.batch;
         let path = &entries[index].path;
         let name = source::name(path);
         let cases = source::with_input_text(path, setup, |text| {
-            *digest =
-                (settings.output_dir.is_some() || self.saved.is_some()).then(|| Digest::of(text));
-            let output = self.output(index, *digest).filter(|_| settings.resumes);
-            match output.map(|output| output.freshness()) {
-                Some(Freshness::Fresh) => Ok(None),
-                Some(Freshness::Newer) => {
-                    let note = "note: some outputs do not say what made them, and are kept for their dates";
-                    UNSTAMPED.call_once(|| console::note(note));
-                    Ok(None)
-                }
-                _ => {
-                    let cases = source::parse(&name, text, setup)?;
-                    let picked = settings.cases.indices(cases.len(), &name)?;
-                    self.wording.job.opened(index, text, picked.len());
-                    Ok(Some((cases, picked)))
-                }
+            *digest = self.origin.map(|_| Digest::of(text));
+            if self.is_done(index, *digest) {
+                return Ok(None);
             }
+            let cases = source::parse(&name, text, setup)?;
+            let picked = settings.cases.indices(cases.len(), &name)?;
+            guarded(&name, || self.wording.job.opened(index, text, &cases, picked))??;
+            Ok(Some((cases, picked)))
         })?;
         let Some((cases, picked)) = cases else { return Ok(None) };
         let kept = if settings.output_dir.is_some() || settings.expects { picked.len() } else { 0 };
@@ -133,7 +145,9 @@ impl Worker<'_> {
                 if self.wording.prints_text() {
                     chunk.stdout.insert_str(0, &self.wording.banner(&source::name(path)));
                 }
-                self.set_aside(self.output(index, digest), &mut chunk);
+                // Where only some cases were asked for, the file may hold the answers to others.
+                let is_whole = self.batch.settings.cases == Selection::ALL;
+                self.set_aside(self.output(index, digest).filter(|_| is_whole), &mut chunk);
                 Some(chunk)
             }
         };
@@ -200,41 +214,70 @@ impl Worker<'_> {
         }
     }
 
-    /// Writes and judges an input whose cases have all run, or that was interrupted.
+    /// Judges and writes an input whose cases have all run, or that was interrupted.
     pub(super) fn close(&self, input: &OpenInput) {
         let order = (input.index, input.picked.len() + 1);
         let mut chunk = Chunk { ends_input: input.is_finished(), ..Chunk::default() };
+        // The output may be written beside the input, where it would pass for the expected answers.
+        let accepted = self.judge(input, &mut chunk);
         if let Some(output) = self.output(input.index, input.digest) {
-            let heading = self.wording.job.table_heading().unwrap_or_default();
-            let pieces = [&*heading].into_iter().chain(input.kept().map(|kept| &*kept.text));
-            let is_complete = input.is_finished() && input.kept().all(|kept| kept.is_complete);
-            let written = is_complete.then(|| output.write(pieces.clone(), input.is_part()));
-            if let Some(Err(failure)) = &written {
-                chunk.add_failure(failure);
-            }
-            if !matches!(written, Some(Ok(()))) {
-                self.set_aside(Some(output), &mut chunk);
-                // What cannot go into a file is printed, so that no finished case is lost.
-                if self.batch.settings.format == Format::Judge {
-                    chunk.stdout = self.wording.banner(&input.name);
-                    for piece in pieces {
-                        self.printer.add_text(order, &mut chunk.stdout, piece);
-                    }
-                }
-            }
-        }
-        if self.batch.settings.expects && input.is_finished() {
-            match expect::difference(self.batch.setup, &self.batch.entries[input.index].path, input)
-            {
-                Ok(Some(difference)) => {
-                    chunk.outcome.get_or_insert(Outcome::Differs);
-                    chunk.stderr += &(difference + "\n");
-                }
-                Ok(None) => {}
-                Err(failure) => chunk.add_failure(&failure),
-            }
+            self.write(input, output, accepted, &mut chunk);
         }
         self.printer.add(order, chunk);
+    }
+
+    /// Does the work of `--expect`. If the answers are right, returns the digest of the expected ones.
+    fn judge(&self, input: &OpenInput, chunk: &mut Chunk) -> Option<Digest> {
+        if !self.batch.settings.expects || !input.is_finished() {
+            return None;
+        }
+        let path = &self.batch.entries[input.index].path;
+        match expect::difference(self.batch.setup, path, input) {
+            Ok(None) => return self.origin.and_then(|_| expect::digest_of_answers(path)),
+            Ok(Some(difference)) => {
+                chunk.outcome = Some(Outcome::Differs);
+                chunk.stderr += &(difference + "\n");
+            }
+            Err(failure) => chunk.add_failure(&failure),
+        }
+        None
+    }
+
+    fn write(
+        &self,
+        input: &OpenInput,
+        output: Output<'_>,
+        accepted: Option<Digest>,
+        chunk: &mut Chunk,
+    ) {
+        let Settings { cases, format, .. } = self.batch.settings;
+        let is_complete = input.is_finished() && input.kept().all(|kept| kept.is_complete);
+        let usual_path = output.path();
+        let output = match (input.is_part(), is_complete) {
+            (false, _) => output,
+            (true, true) => output.claim(cases),
+            (true, false) => output.for_some_cases(cases),
+        };
+        let heading = self.wording.job.table_heading().unwrap_or_default();
+        let pieces = [&*heading].into_iter().chain(input.kept().map(|kept| &*kept.text));
+        match is_complete.then(|| output.write(pieces.clone(), accepted)) {
+            Some(Ok(())) if output.path() == usual_path => return,
+            Some(Ok(())) => {
+                let [usual, own] = [usual_path, output.path()].map(|path| shown(&path));
+                chunk.stderr +=
+                    &format!("note: {usual} holds other cases, so these are in {own}\n");
+                return;
+            }
+            Some(Err(failure)) => chunk.add_failure(&failure),
+            None => {}
+        }
+        self.set_aside(Some(output), chunk);
+        // What cannot go into a file is printed, so that no finished case is lost.
+        if format == Format::Judge {
+            chunk.stdout = self.wording.banner(&input.name);
+            let order = (input.index, input.picked.len() + 1);
+            pieces.for_each(|piece| self.printer.add_text(order, &mut chunk.stdout, piece));
+        }
     }
 
     /// Makes sure that an input with no new output has no stale one.

@@ -10,7 +10,7 @@ use crate::status::{Failure, Result, Status, guarded};
 use crate::{console, files};
 use clap::{Args, Command};
 use gamesearch::Stop;
-use gamesearch::erased::{self, Comparison, Detail, InputCase, Judgement, LetterCase};
+use gamesearch::erased::{self, Comparison, Detail, Durability, InputCase, Judgement, LetterCase};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -71,7 +71,7 @@ pub(super) struct Check {
     /// testlib: a file for the verdict; kattis: other flags, which are ignored
     #[arg(allow_hyphen_values = true)]
     rest: Vec<OsString>,
-    /// Take `yes` for `YES`, as Kattis's default validator does
+    /// Take `yes` for `YES`, which is the default under the kattis protocol
     #[arg(long)]
     ignore_case: bool,
     /// Never take `yes` for `YES`; also `case_sensitive`
@@ -113,6 +113,8 @@ impl Subcommand for Check {
             [self.input.as_path(), output].into_iter().chain(answer),
         )?;
 
+        report.iter().try_for_each(|report| files::ensure_writable(report))?;
+
         let mut notes = String::new();
         let (outcome, why) = if output.exists() || source::is_stdin(output) {
             match self.judge_files(&setup, output, answer, &mut notes) {
@@ -134,7 +136,7 @@ impl Subcommand for Check {
             } else {
                 message
             };
-            files::write_whole(&report, &text)?;
+            files::write_text(&report, Durability::Crash, [&*text])?;
         }
         Ok(Status::Protocol(if is_testlib { outcome.testlib } else { outcome.kattis }))
     }
@@ -150,11 +152,12 @@ impl Subcommand for Check {
 
 impl Check {
     fn comparison(&self, setup: &Setup) -> Comparison {
-        let case = match (self.case_sensitive, self.ignore_case) {
-            (true, _) => LetterCase::Minded,
-            (false, true) => LetterCase::Ignored,
-            (false, false) => usual_comparison(setup).case,
-        };
+        let case =
+            match (self.case_sensitive, self.ignore_case || self.protocol == Protocol::Kattis) {
+                (true, _) => LetterCase::Minded,
+                (false, true) => LetterCase::Ignored,
+                (false, false) => usual_comparison(setup).case,
+            };
         Comparison { case, minds_spacing: self.space_change_sensitive }
     }
 
@@ -173,11 +176,18 @@ impl Check {
         if answers.is_empty() {
             answers.push(solve(&name, &cases, setup, notes)?);
         }
-        let bytes = match source::read_bytes(output, MOST_TEXT_BYTES, &setup.allowance.memory) {
+        let mut bytes = match source::read_bytes(output, MOST_TEXT_BYTES, &setup.allowance.memory) {
             Err(stop @ Failure::Stopped(..)) => return Err(stop),
             Err(junk) => return Ok(Judgement::Wrong(junk.to_string())),
             Ok(bytes) => bytes,
         };
+        if self.protocol == Protocol::Kattis && !self.space_change_sensitive {
+            // Unlike testlib, Kattis's default validator takes these two for blanks as well.
+            bytes
+                .iter_mut()
+                .filter(|byte| matches!(byte, b'\x0B' | b'\x0C'))
+                .for_each(|byte| *byte = b' ');
+        }
         let bytes = if self.protocol == Protocol::Testlib { without_mark(&bytes) } else { &bytes };
         let mut judgement = Judgement::Accepted;
         for answer in &answers {

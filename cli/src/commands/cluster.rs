@@ -68,6 +68,7 @@ impl ClusterFlags {
         let inputs = format!("{:?}", batch.entries.iter().map(text).collect::<Vec<_>>());
         let facts = [
             ("problem", setup.problem.name),
+            ("rules version or program", setup.problem.rules_id.as_str()),
             ("subcommand", subcommand),
             ("choice of --plain", &setup.plain.to_string()),
             ("choice of options", &format!("{:?}", setup.problem.options)),

@@ -11,7 +11,7 @@ use crate::setup::Setup;
 use crate::status::{Failure, Result, Status};
 use crate::{console, files, source};
 use clap::Args;
-use gamesearch::erased::{Analysed, Detail, Solution, best_line};
+use gamesearch::erased::{Analysed, Detail, Durability, Solution, best_line};
 use gamesearch::{Limits, Meter, Reason, Stop};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -62,7 +62,7 @@ impl Subcommand for Explore {
                 self.batch.case.map(|cases| cases.single().ok_or_else(several)).transpose()?;
             if let Err(stop) = draw(&setup, self.merged, &entry.path, case, file)? {
                 console::note(format_args!("unknown: {stop}"));
-                return Ok(Status::Stopped);
+                return Ok(Status::of_stop(stop.reason()));
             }
         }
         let job = Exploring {
@@ -80,7 +80,7 @@ impl Subcommand for Explore {
         let status = self.batch.run(&name, &batch, &job)?;
         if let Some((page, path)) = job.page.as_ref().zip(self.html.as_ref()) {
             let about = json!({ "problem": problem.name, "merged": self.merged, "columns": job.measured() });
-            page.write(about, path)?;
+            page.write(about, path, status == Status::Done)?;
         }
         Ok(status)
     }
@@ -124,7 +124,7 @@ fn draw(
     }
     match report.into_outcome() {
         Ok(Analysed { drawing: Some(drawing), .. }) => {
-            files::write_whole(file, &dot::render(&name, &drawing)).map(Ok)
+            files::write_text(file, Durability::PowerCut, [&*dot::render(&name, &drawing)]).map(Ok)
         }
         other => Ok(other.map(drop)),
     }

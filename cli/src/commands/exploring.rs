@@ -5,9 +5,11 @@ use crate::lists::{INDENT, Layout, List};
 use crate::pictures::levels;
 use crate::pictures::page::Page;
 use crate::records::{self, Fields};
+use crate::selection::Indices;
 use crate::setup::Setup;
+use crate::status::Result;
 use crate::text::counted;
-use gamesearch::erased::{Analysed, Detail, Figures, Position, PuzzleFigures, Request};
+use gamesearch::erased::{Analysed, Detail, Figures, InputCase, Position, PuzzleFigures, Request};
 use gamesearch::{Census, Meter, Stop};
 use serde_json::{Value, json};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -125,8 +127,13 @@ impl Job for Exploring<'_> {
         }))
     }
 
-    fn opened(&self, _input: usize, _text: &str, cases: usize) {
-        self.has_one_case.store(cases == 1, Relaxed);
+    fn opened(&self, _: usize, _: &str, _: &[InputCase], picked: Indices) -> Result<()> {
+        self.has_one_case.store(picked.len() == 1, Relaxed);
+        Ok(())
+    }
+
+    fn has_page(&self) -> bool {
+        self.page.is_some()
     }
 
     fn run(

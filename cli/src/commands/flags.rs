@@ -120,7 +120,7 @@ pub(super) struct BatchFlags {
     /// Write NAME.out for each input, keeping subfolders
     #[arg(long, value_name = "DIR", help_heading = "Batches")]
     pub(super) output_dir: Option<PathBuf>,
-    /// Skip the inputs whose output was made from the same text and settings
+    /// Skip the inputs whose output was made from the same text, settings and rules
     #[arg(long, requires = "output_dir", help_heading = "Batches")]
     pub(super) resume: bool,
     /// Take only the Kth of N shares of the inputs, from 1

@@ -9,7 +9,7 @@ use crate::setup::Setup;
 use crate::status::{Failure, Result, Status, guarded};
 use crate::text::{counted, shown};
 use clap::Args;
-use gamesearch::erased::ErasedProblem;
+use gamesearch::erased::{Durability, ErasedProblem};
 use gamesearch::{Limits, Meter, Reason};
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
@@ -55,6 +55,7 @@ impl Subcommand for Generate {
         if self.min_moves.is_some() && problem.two_players {
             return Err(Failure::new("--min-moves is for puzzles, and not for games of two"));
         }
+        self.output_dir.iter().try_for_each(|folder| files::ensure_writable_folder(folder))?;
         let seed = seed_or_random(self.seed);
         let LimitFlags { node_limit, time_limit, .. } = self.limits;
         let allowance = LimitFlags { node_limit: None, ..self.limits }.allowance();
@@ -178,7 +179,7 @@ impl Generate {
         }
         for (index, text) in inputs.iter().enumerate() {
             check().map_err(|reason| Unfinished::Stopped(reason, index))?;
-            files::write_whole(&path(index), text)?;
+            files::write_text(&path(index), Durability::Crash, [&**text])?;
         }
         console::note(format_args!(
             "wrote {} to {}",

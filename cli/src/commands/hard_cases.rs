@@ -3,7 +3,7 @@
 use crate::setup::Setup;
 use crate::status::{Failure, Result, guarded};
 use crate::text::counted;
-use gamesearch::erased::{Detail, Request};
+use gamesearch::erased::{Detail, Request, Solution, shows_a_fault};
 use gamesearch::plugin::Value;
 use gamesearch::{Limits, Meter};
 
@@ -58,18 +58,22 @@ impl<'a> HardCases<'a> {
     /// `None` if the case has no solution, or if none is proved shortest within the limits.
     fn fewest_moves(&mut self, case: &str, meter: &Meter<'_>) -> Result<Option<u64>> {
         let problem = &self.setup.problem;
-        guarded(problem.name, || {
+        let solved = guarded(problem.name, || {
             let read = problem.read(&problem.join(&[case]), &Limits::new()).ok()?;
             let case = &read.first()?.case;
-            let solved = meter.delegate(|limits| {
+            Some(meter.delegate(|limits| {
                 self.request.limits = limits.clone().threads(1).nodes(self.nodes_a_case);
                 case.solve(&mut self.request)
-            });
-            match solved.ok().filter(|solution| solution.optimal)?.value {
-                Value::Solved(cost) => Some(cost),
-                _ => None,
+            }))
+        })?;
+        match solved {
+            Some(Ok(Solution { value: Value::Solved(cost), optimal: true, .. })) => Ok(Some(cost)),
+            Some(Err(stop)) if shows_a_fault(stop.reason()) => {
+                let message = format!("{stop}\nin the case\n{}", case.trim_end());
+                Err(Failure::Unfinished(message, stop.reason()))
             }
-        })
+            _ => Ok(None),
+        }
     }
 
     fn surrender(&self) -> Failure {

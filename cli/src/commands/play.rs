@@ -1,7 +1,7 @@
 //! `play`: a game at the terminal, or from a pipe.
 
 use super::flags::{LookupFlags, PickFlags};
-use super::replay::verdict;
+use super::replay::{status_of_a_win, verdict};
 use super::subcommand::{Context, Subcommand};
 use crate::console::{self, say};
 use crate::picking::{Picked, pick_noted_case, pick_start};
@@ -76,7 +76,7 @@ impl Subcommand for Play {
                 return Err(saved_table::failure(&table.path, &stop));
             }
             console::note(format_args!("unknown: the machine cannot find a perfect move: {stop}"));
-            Ok(Status::Stopped)
+            Ok(Status::of_stop(stop.reason()))
         })
     }
 }
@@ -134,6 +134,9 @@ impl Match<'_> {
                 Standing::Solved => {
                     let best = self.solve(0);
                     say(verdict(self.now(), played, Some(&best)));
+                    if status_of_a_win(self.now(), &best) == Status::Differs {
+                        return Ok(Status::Differs);
+                    }
                     break;
                 }
                 Standing::Over(score) => {

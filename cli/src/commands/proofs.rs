@@ -3,18 +3,22 @@
 use crate::batch::Batch;
 use crate::lists::Gap;
 use crate::setup::Setup;
+use crate::source;
 use crate::status::{Failure, Result};
 use crate::text::shown;
 use crate::{console, files};
-use gamesearch::erased::{self, NewPart, Position, Proof, Request, Solution, prove, write_parts};
+use gamesearch::erased::{
+    self, Durability, InputCase, NewPart, Position, Proof, Request, Solution, prove, write_parts,
+};
 use gamesearch::{Meter, Reason, Stop};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 pub(super) struct Proofs<'p> {
     path: &'p Path,
+    /// The text of the cases that are to be proved.
     input: OnceLock<String>,
     /// By the numbers of their cases.
     parts: Mutex<BTreeMap<usize, NewPart>>,
@@ -33,13 +37,30 @@ impl<'p> Proofs<'p> {
                 "--proof needs an exact solver, and {solver} is not one"
             )));
         }
-        files::ensure_writable(path)?;
         Ok(Self { path, input: OnceLock::new(), parts: Mutex::default(), wanted: OnceLock::new() })
     }
 
-    pub(super) fn set_input(&self, text: &str, cases: usize) {
-        self.input.get_or_init(|| text.to_owned());
-        self.wanted.get_or_init(|| cases);
+    /// Keeps the text of the `picked` ones of the `cases` of `text`.
+    pub(super) fn set_input(
+        &self,
+        setup: &Setup,
+        text: &str,
+        cases: &[InputCase],
+        picked: &[&InputCase],
+    ) -> Result<()> {
+        let excerpt = setup.problem.excerpt(text, cases, picked, &setup.allowance.limits);
+        let excerpt = excerpt.map_err(|stop| match stop.reason() {
+            Reason::Table => {
+                Failure::new(format!("{}: {}", shown(self.path), erased::cause(&stop)))
+            }
+            reason => Failure::Stopped(shown(self.path), reason),
+        })?;
+        if let Cow::Borrowed(text) = excerpt {
+            source::afford(self.path, text.len() as u64, &setup.allowance.memory)?;
+        }
+        self.input.get_or_init(|| excerpt.into_owned());
+        self.wanted.get_or_init(|| picked.len());
+        Ok(())
     }
 
     /// Proves one case. Returns a note on the proof, or why there is none. It is a stop only if
@@ -58,7 +79,7 @@ impl<'p> Proofs<'p> {
                 self.parts.lock().unwrap_or_else(PoisonError::into_inner).insert(case.0, part);
                 Ok((lacks_exactness.then(|| INEXACT.to_owned()), None))
             }
-            Err(stop) if stop.reason() == Reason::Refuted => Err(stop),
+            Err(stop) if erased::shows_a_fault(stop.reason()) => Err(stop),
             Err(stop) => {
                 Ok((None, Some(Gap::Proof { reason: stop.reason(), cause: erased::cause(&stop) })))
             }
@@ -68,16 +89,18 @@ impl<'p> Proofs<'p> {
     /// Writes the file, if every case has its proof.
     pub(super) fn write(self, setup: &Setup) -> Result<()> {
         let parts = self.parts.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let is_whole = self.wanted.get() == Some(&parts.len());
-        let Some(input) = self.input.get().filter(|_| is_whole && !parts.is_empty()) else {
-            console::note(format_args!("note: {} is not written", shown(self.path)));
+        let name = shown(self.path);
+        if self.wanted.get() == Some(&0) {
+            return Err(Failure::new(format!("{name} is not written, as no case was picked")));
+        }
+        let Some(input) = self.input.get().filter(|_| self.wanted.get() == Some(&parts.len()))
+        else {
+            console::note(format_args!("note: {name} is not written"));
             return Ok(());
         };
-        let parts: Vec<&NewPart> = parts.values().collect();
-        files::write_with(
-            self.path,
-            &mut |out| write_parts(out, &setup.problem, (setup.misere, true), input, &parts),
-            File::sync_all,
-        )
+        let mut parts: Vec<NewPart> = parts.into_values().collect();
+        files::write(self.path, Durability::PowerCut, &mut |out| {
+            write_parts(out, &setup.problem, (setup.misere, true), input, &mut parts)
+        })
     }
 }

@@ -202,11 +202,10 @@ impl Replaying<'_> {
             None => {
                 self.show(|| verdict(&*position, played.len(), best.as_ref()));
                 let is_unsolved = !self.setup.problem.two_players && standing != Standing::Solved;
-                let status = match best {
+                let status = match &best {
                     _ if is_unsolved => Status::Differs,
-                    Some(Err(stop)) if stop.reason() == Reason::Table => Status::Failed,
-                    Some(Err(_)) => Status::Stopped,
-                    _ => Status::Done,
+                    Some(best) => status_of_a_win(&*position, best),
+                    None => Status::Done,
                 };
                 (Some(true), None, status)
             }
@@ -244,6 +243,18 @@ fn legal_moves(position: &dyn Position) -> String {
         Some(count) => {
             format!("The legal moves are: {}; and {} more", names(), count - MOST_LISTED)
         }
+    }
+}
+
+/// The status after moves that solve a puzzle, whose solver has given `best`.
+pub(super) fn status_of_a_win(position: &dyn Position, best: &Result<Solution, Stop>) -> Status {
+    match best {
+        Ok(Solution { value: Value::Solved(cost), .. }) if *cost <= position.spent() => {
+            Status::Done
+        }
+        Ok(Solution { optimal: false, .. }) => Status::Done,
+        Ok(_) => Status::Differs,
+        Err(stop) => Status::of_stop(stop.reason()),
     }
 }
 

@@ -12,6 +12,8 @@ use gamesearch::heaps::{self, HeapRule};
 use serde_json::json;
 use std::fmt::Write;
 
+const CSV_HEADER: &str = "heap,value,period,preperiod\n";
+
 /// Grundy values of single heaps, and their period
 #[derive(Args)]
 pub(super) struct Sequence {
@@ -51,7 +53,8 @@ impl Subcommand for Sequence {
                     "preperiod": null,
                     "values": null,
                 })),
-                _ => console::say("UNKNOWN"),
+                Format::Csv => console::print(CSV_HEADER),
+                Format::Judge => console::say("UNKNOWN"),
             }
             console::note(format_args!("unknown: {stop}"));
             Ok(Status::Stopped)
@@ -69,7 +72,7 @@ impl Sequence {
         let mut text = match self.format {
             Format::Judge => String::new(),
             Format::Json => format!(r#"{{"period":{period},"preperiod":{preperiod},"values":["#),
-            Format::Csv => "heap,value,period,preperiod\n".to_owned(),
+            Format::Csv => CSV_HEADER.to_owned(),
         };
         let cells =
             proved.map_or(",".to_owned(), |(period, preperiod)| format!("{period},{preperiod}"));
@@ -99,11 +102,11 @@ impl Sequence {
         console::print(&text);
         console::end_progress();
         match gap {
-            Some(gap) if !console::is_pipe_closed() => {
+            Some(gap) => {
                 console::note(format_args!("incomplete: {gap}"));
                 Ok(Status::Stopped)
             }
-            _ => Ok(Status::Done),
+            None => Ok(Status::Done),
         }
     }
 }

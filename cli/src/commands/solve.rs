@@ -8,17 +8,18 @@ use crate::lists::{Gap, Layout, List};
 use crate::pictures::page::Page;
 use crate::pictures::story;
 use crate::records::{self, Fields};
+use crate::selection::Indices;
 use crate::setup::Setup;
 use crate::status::{Failure, Result, Status};
 use crate::{interrupt, transcript};
 use clap::Args;
-use gamesearch::erased::{Detail, Position, Request, Solution};
+use gamesearch::erased::{Detail, InputCase, Position, Request, Solution};
 use gamesearch::plugin::Value;
 use gamesearch::{Known, Meter, Stop};
 use serde_json::json;
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The solver behind `--any`.
 const ANYTIME: &str = "anytime";
@@ -95,14 +96,14 @@ impl Subcommand for Solve {
             flags: self,
             page: Page::new(&story::PAGE),
             proofs,
-            own_inputs: Mutex::default(),
+            own_parts: Mutex::default(),
         };
         let status = self.batch.run(Self::NAME, &batch, &job)?;
         if let Some(proofs) = job.proofs {
             proofs.write(&setup)?;
         }
         if let Some(path) = &self.html {
-            job.page.write(json!({ "problem": problem.name }), path)?;
+            job.page.write(json!({ "problem": problem.name }), path, status == Status::Done)?;
         }
         Ok(status)
     }
@@ -113,8 +114,8 @@ struct Solving<'a> {
     flags: &'a Solve,
     page: Page,
     proofs: Option<Proofs<'a>>,
-    /// The positions of the inputs that have the text which the table was made from.
-    own_inputs: Mutex<HashSet<usize>>,
+    /// The table's parts for the cases that it was made from, by the order of those cases.
+    own_parts: Mutex<HashMap<(usize, usize), usize>>,
 }
 
 impl Job for Solving<'_> {
@@ -145,11 +146,16 @@ impl Job for Solving<'_> {
         vec![("moves", self.moves_layout()), ("all_moves", Layout::Lines)]
     }
 
-    fn opened(&self, input: usize, text: &str, cases: usize) {
-        if self.setup.table.as_ref().is_some_and(|table| table.saved.has_input(text)) {
-            self.own_inputs.lock().unwrap_or_else(PoisonError::into_inner).insert(input);
+    fn opened(&self, input: usize, text: &str, cases: &[InputCase], picked: Indices) -> Result<()> {
+        if let Some(table) = &self.setup.table {
+            let own =
+                |index: usize| Some(((input, index), table.saved.own_part(text, &cases[index])?));
+            self.own_parts().extend(picked.iter().filter_map(own));
         }
-        self.proofs.iter().for_each(|proofs| proofs.set_input(text, cases));
+        self.proofs.iter().try_for_each(|proofs| {
+            let picked: Vec<_> = picked.iter().map(|index| &cases[index]).collect();
+            proofs.set_input(self.setup, text, cases, &picked)
+        })
     }
 
     fn picture(&self, place: &Place) -> Option<String> {
@@ -158,6 +164,10 @@ impl Job for Solving<'_> {
 
     fn restore_picture(&self, place: &Place, picture: Option<String>) {
         self.page.insert(place, picture);
+    }
+
+    fn has_page(&self) -> bool {
+        self.flags.html.is_some()
     }
 
     fn signature(&self) -> Fields {
@@ -175,7 +185,10 @@ impl Job for Solving<'_> {
         if solver.name == ANYTIME {
             let limits = &self.flags.lookup.search.limits;
             let seconds = limits.time_limit.map(|time| time.as_secs_f64());
-            signature.insert("limits".to_owned(), json!([seconds, limits.node_limit]));
+            signature.insert(
+                "limits".to_owned(),
+                json!([seconds, limits.node_limit, limits.memory_limit]),
+            );
         }
         signature
     }
@@ -187,11 +200,10 @@ impl Job for Solving<'_> {
         request: &mut Request<'_>,
         meter: &Meter<'_>,
     ) -> Result<Done, Stop> {
-        let (input, number) = (place.order.0, place.order.1 + 1);
+        let number = place.order.1 + 1;
         if let Some(table) = &self.setup.table {
-            let is_own =
-                self.own_inputs.lock().unwrap_or_else(PoisonError::into_inner).contains(&input);
-            request.table = table.part_for(case, is_own.then_some(number))?;
+            let own_part = self.own_parts().get(&place.order).copied();
+            request.table = table.part_for(case, own_part)?;
         }
         let solution = request.within(meter, |request| case.solve(request))?;
         let lists_moves = self.flags.moves || self.flags.all_moves;
@@ -215,6 +227,10 @@ impl Job for Solving<'_> {
 }
 
 impl Solving<'_> {
+    fn own_parts(&self) -> MutexGuard<'_, HashMap<(usize, usize), usize>> {
+        self.own_parts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn takes_any_plan(&self) -> bool {
         self.flags.any || self.setup.problem.solver_for(self.setup.solver, false).is_standing
     }

@@ -5,11 +5,17 @@
 use super::palette;
 use crate::batch::Place;
 use crate::status::Result;
-use crate::{console, files};
+use crate::{console, files, text};
+use gamesearch::erased::{Durability, is_stream};
 use serde_json::Value;
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Marks a page that lacks some results.
+const PARTIAL: &str = r#"<meta name="gamesearch" content="partial">"#;
 
 /// One kind of page.
 pub(crate) struct Template {
@@ -64,11 +70,27 @@ impl Page {
         }
     }
 
-    /// Writes the page, unless it has no entry. `about` is what holds for all of them.
-    pub(crate) fn write(&self, about: Value, path: &Path) -> Result<()> {
+    /// Writes the page, unless it has no entry. `about` is what holds for all of them. Unless it
+    /// `is_complete`, it does not replace a complete page, but goes beside it.
+    pub(crate) fn write(&self, about: Value, path: &Path, is_complete: bool) -> Result<()> {
         let Entries { first, left_out } = &*self.lock();
         if first.is_empty() {
+            console::note(format_args!(
+                "note: {} is not written: it would be empty",
+                text::shown(path)
+            ));
             return Ok(());
+        }
+        let mut path = path.to_owned();
+        if !is_complete && holds_a_complete_page(&path) {
+            let kept = text::shown(&path);
+            while holds_a_complete_page(&path) {
+                path.set_extension("partial.html");
+            }
+            console::note(format_args!(
+                "note: {kept} is kept, since the new page lacks some results; that is in {}",
+                text::shown(&path)
+            ));
         }
         let (shown, count) = (first.len(), first.len() + left_out);
         if shown < count {
@@ -79,13 +101,23 @@ impl Page {
         let colours = format!(":root {{ --floor: {floor}; --wall: {wall}; --target: {target}; }}");
         let html = (self.template.html)
             .replace("{{style}}", &(colours + "\n" + include_str!("page.css")))
+            .replace("{{marks}}", if is_complete { "" } else { PARTIAL })
             .replace("{{board}}", include_str!("board.js"));
         let (before, after) = html.split_once("{{data}}").expect("a page has a place for its data");
         let opening = format!(r#"{{"about":{},"count":{count},"cases":["#, script_safe(&about));
         let entries = first.values().flat_map(|entry| [",", entry]).skip(1);
         let pieces = [before, &opening].into_iter().chain(entries).chain(["]}", after]);
-        files::write_pieces(path, pieces, |_| Ok(()))
+        files::write_text(&path, Durability::PowerCut, pieces)
     }
+}
+
+/// Returns true if `path` is a file with something in it that is not marked as a partial page.
+fn holds_a_complete_page(path: &Path) -> bool {
+    let mut opening = Vec::new();
+    let read = |file: File| file.take(1024).read_to_end(&mut opening);
+    !is_stream(path)
+        && File::open(path).and_then(read).is_ok_and(|len| len > 0)
+        && !String::from_utf8_lossy(&opening).contains(PARTIAL)
 }
 
 /// JSON that cannot end the script element that holds it.

@@ -2,6 +2,7 @@
 
 use super::{Encode, GameState, Ranked};
 use crate::Reason;
+use crate::limits::is_spot_check_due;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fmt;
@@ -61,6 +62,20 @@ pub(crate) struct Codec<S> {
     /// Appends the bytes of a state.
     pub(crate) pack: fn(&S, &mut Vec<u8>) -> Result<(), Reason>,
     pub(crate) unpack: fn(&[u8]) -> Result<S, Reason>,
+}
+
+impl<S: PartialEq> Codec<S> {
+    /// Appends the bytes of `state`, and now and then makes sure that they give it back. A packing
+    /// that loses something would merge states, whether they turn out to be new or known.
+    #[inline]
+    pub(crate) fn pack_checked(self, state: &S, bytes: &mut Vec<u8>) -> Result<(), Reason> {
+        let start = bytes.len();
+        (self.pack)(state, bytes)?;
+        if is_spot_check_due() && (self.unpack)(&bytes[start..])? != *state {
+            return Err(Reason::Packing);
+        }
+        Ok(())
+    }
 }
 
 /// A packing under one set of rules.
@@ -230,7 +245,7 @@ impl<S: GameState> Packer<'_, S> {
     #[inline]
     pub(crate) fn pack(&self, state: &S, bytes: &mut Vec<u8>) -> Result<(), Reason> {
         match self.form {
-            Form::Codec(codec) => (codec.pack)(state, bytes),
+            Form::Codec(codec) => codec.pack_checked(state, bytes),
             Form::Ranks { rank, .. } => {
                 let end = bytes.len() + self.width.unwrap_or(8);
                 bytes.extend_from_slice(&rank(state, self.rules).to_le_bytes());

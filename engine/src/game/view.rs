@@ -9,6 +9,7 @@ use super::{Codec, GameState, Impartial, List, Moves, Packer, Packing, is_bulky}
 use super::{Puzzle, Ranked, TwoPlayer, Weighted};
 use crate::hardware::tuned_if;
 use crate::{Limits, Meter, Report, Stop};
+use std::any::Any;
 
 /// The hooks that a search may use.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +28,8 @@ pub(crate) struct Game<'r, S: GameState> {
     keeps_whole: bool,
     /// Whether one move is known to undo any move.
     pub(crate) is_reversible: bool,
+    /// Whether these states are summaries, of another type than the problem's own states.
+    is_other_type: bool,
     packing: Pack<S>,
     /// What takes the place of `packing` on disk.
     saved_as: Option<Pack<S>>,
@@ -53,6 +56,7 @@ impl<'r, S: GameState> Game<'r, S> {
             is_misere: false,
             keeps_whole: false,
             is_reversible: false,
+            is_other_type: false,
             packing: S::packing,
             saved_as: None,
         }
@@ -81,10 +85,31 @@ impl<'r, S: GameState> Game<'r, S> {
         Self { is_misere: true, ..self.only_canonical() }
     }
 
-    /// The same choice of hooks for other states under the same rules, such as a summary's.
+    /// The same choice of hooks for other states under the same rules.
     pub(crate) fn with_states<T: GameState<Rules = S::Rules>>(self) -> Game<'r, T> {
         let Self { hooks, is_misere, keeps_whole, .. } = self;
         Game { hooks, is_misere, keeps_whole, ..Game::new(self.rules) }
+    }
+
+    /// The game of this one's summaries. A summary of the same type keeps the packing.
+    pub(crate) fn summary<T: GameState<Rules = S::Rules> + 'static>(self) -> Game<'r, T>
+    where
+        S: 'static,
+    {
+        let same_type = (&self.packing as &dyn Any).downcast_ref::<Pack<T>>().copied();
+        let (is_other_type, packing) = (same_type.is_none(), same_type.unwrap_or(T::packing));
+        Game { is_other_type, packing, ..self.with_states() }
+    }
+
+    /// What the author must do to give the states bytes.
+    pub(crate) fn packing_advice(self) -> &'static str {
+        if self.is_other_type {
+            "the search stores summaries, so derive serde's `Serialize` and `Deserialize` for the \
+            `Summary` type, and return `Some(Packing::serde())` from its `packing`"
+        } else {
+            "derive serde's `Serialize` and `Deserialize`, and add `.packed()` to the solvers or \
+            `packing` to the game"
+        }
     }
 
     pub(crate) fn with_packing(self, packing: Pack<S>) -> Self {
@@ -125,9 +150,9 @@ impl<'r, S: GameState> Game<'r, S> {
         Meter::run(limits, search).advised(self.would_gain_by_packing())
     }
 
-    /// Whether states own memory and have no bytes.
-    pub(crate) fn would_gain_by_packing(self) -> bool {
-        std::mem::needs_drop::<S>() && (self.packing)().is_none()
+    /// The advice for states that own memory and have no bytes.
+    pub(crate) fn would_gain_by_packing(self) -> Option<&'static str> {
+        (std::mem::needs_drop::<S>() && (self.packing)().is_none()).then(|| self.packing_advice())
     }
 
     /// Runs a hot loop. The usual search, with all hooks, gets a copy of it that tests no choice of

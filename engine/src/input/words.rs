@@ -16,8 +16,7 @@ pub(super) struct NextWord {
 }
 
 impl Separators {
-    pub(super) const SPACES: Self =
-        Self([1 << b' ' | 1 << b'\t' | 1 << b'\n' | 1 << b'\r' | 1 << 0x0C, 0]);
+    pub(super) const SPACES: Self = Self([1 << b' ' | 1 << b'\t' | 1 << b'\n' | 1 << b'\r', 0]);
 
     /// These separators, and the ASCII characters of `symbols`.
     #[inline]

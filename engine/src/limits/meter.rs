@@ -1,6 +1,7 @@
 use super::{Account, Cancel, Limits, Reservation};
 use crate::work::DiskUse;
 use crate::{Known, Reason, Report, Stats, Stop};
+use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
@@ -10,6 +11,24 @@ const MEMORY_EVERY_MS: u64 = 3;
 const PROGRESS_EVERY_MS: u64 = 100;
 /// A new counter inherits no longer a stride than this, since its nodes may take more time.
 const LONGEST_FIRST_STRIDE: u64 = 32;
+
+/// A search makes so many spot checks at first, and then one at this interval. The interval is a
+/// prime, so that it does not keep hitting the same move of each state.
+const FIRST_SPOT_CHECKS: u32 = 512;
+const SPOT_CHECK_EVERY: u32 = 127;
+
+thread_local! {
+    /// How many chances for a spot check this thread has had since its search began.
+    static CHANCES: Cell<u32> = const { Cell::new(0) };
+}
+
+/// Returns true on the first calls of a search, and then on a few. It spaces out a check that costs
+/// too much to make on every state.
+#[inline]
+pub(crate) fn is_spot_check_due() -> bool {
+    let chances = CHANCES.replace(CHANCES.get().wrapping_add(1));
+    chances < FIRST_SPOT_CHECKS || chances.is_multiple_of(SPOT_CHECK_EVERY)
+}
 
 /// Measures one search against its [`Limits`]. Every solver runs under one, and yours can too.
 ///
@@ -64,6 +83,7 @@ impl<'l> Meter<'l> {
     }
 
     fn start(limits: &'l Limits, account: Account) -> Self {
+        CHANCES.set(0);
         let started = Instant::now();
         let own_deadline = limits.time.and_then(|time| started.checked_add(time));
         Self {
@@ -197,6 +217,13 @@ impl<'l> Meter<'l> {
     #[inline]
     pub(crate) fn check_step(&self, step: usize) -> Result<(), Reason> {
         if step % 4096 == 4095 { self.check() } else { Ok(()) }
+    }
+
+    /// [`check`](Self::check), on a few of the moves of one state. A large state can have thousands,
+    /// each of them slow.
+    #[inline]
+    pub(crate) fn check_move(&self, index: usize) -> Result<(), Reason> {
+        if index % 128 == 127 { self.check() } else { Ok(()) }
     }
 
     /// Notes a stop that no search recovers from. Freeing millions of states that own memory would

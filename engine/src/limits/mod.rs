@@ -8,6 +8,7 @@ mod workers;
 
 pub(crate) use memory::Account;
 pub use memory::{MemoryBudget, Reservation};
+pub(crate) use meter::is_spot_check_due;
 pub use meter::{Meter, NodeCounter};
 pub(crate) use system::peak_resident_bytes;
 pub(crate) use watch::Watch;
@@ -131,6 +132,16 @@ impl Limits {
     /// The limits for the rest of some work, of which a part has taken the time `spent`.
     pub(crate) fn after(self, spent: Duration) -> Self {
         Self { time: self.time.map(|time| time.saturating_sub(spent)), ..self }
+    }
+
+    /// Returns true if the memory limit lets the process grow by `bytes`.
+    pub(crate) fn has_room(&self, bytes: u64) -> bool {
+        self.memory.process_has_room(bytes)
+    }
+
+    /// The limits for work that serves many cases, whose nodes count against none of them.
+    pub(crate) fn without_nodes(self) -> Self {
+        Self { nodes: None, ..self }
     }
 
     pub(crate) fn account(&self) -> Account {

@@ -64,8 +64,11 @@ impl GroupFiles {
     /// The room in the group at `folder`, if it has a limit.
     fn room_in(&self, folder: &Path) -> Option<u64> {
         let read = |file: &str| read_to_string(folder.join(file)).ok();
-        let limit = self.limits.iter().filter_map(|file| field(&read(file)?, "")).min()?;
         let statistics = read("memory.stat").unwrap_or_default();
+        // In version 1, this line is all that a container sees of the limits of the groups above it.
+        let inherited = field(&statistics, "hierarchical_memory_limit ");
+        let own = self.limits.iter().filter_map(|file| field(&read(file)?, ""));
+        let limit = own.chain(inherited).min()?;
         let reclaimable = self.reclaimable.iter().filter_map(|key| field(&statistics, key)).sum();
         let used = field(&read(self.usage)?, "")?.saturating_sub(reclaimable);
         Some(limit.saturating_sub(used))
@@ -115,6 +118,9 @@ mod tests {
             ("a/c/memory.high", "200"),
             ("a/c/memory.current", "50"),
             ("memory/memory.stat", "active_file 1\ntotal_active_file 5"),
+            ("memory/pod/memory.stat", "hierarchical_memory_limit 90"),
+            ("memory/pod/memory.limit_in_bytes", "9223372036854771712"),
+            ("memory/pod/memory.usage_in_bytes", "20"),
             ("memory/memory.limit_in_bytes", "500"),
             ("memory/memory.usage_in_bytes", "20"),
         ] {
@@ -124,6 +130,7 @@ mod tests {
         }
         assert_eq!(free_in_groups("0::/a/b", mount.path()), Some(700));
         assert_eq!(free_in_groups("4:memory:/docker/x\n1:cpu:/", mount.path()), Some(485));
+        assert_eq!(free_in_groups("4:memory:/pod", mount.path()), Some(70));
         assert_eq!(free_in_groups("0::/a/c", mount.path()), Some(150));
         assert_eq!(free_in_groups("0::/", mount.path()), None);
     }

@@ -5,7 +5,7 @@ use super::roster::SolverInfo;
 use super::solvers::{Answered, Task};
 use super::{Answer, MoveOf, Problem, Solvers, Value};
 use crate::verify::replay;
-use crate::{GameState, Limits, Reason, Report, Stop};
+use crate::{GameState, Limits, Meter, Reason, Report, Stop};
 use std::fmt;
 use web_time::Instant;
 
@@ -68,7 +68,8 @@ impl<P: Problem> Solvers<P> {
     ///
     /// Its [moves](Answer::with_moves) are replayed, but its claim that nothing is better is
     /// trusted, so check it with the [kit](crate::testing). Under `--plain`, the next exact solver
-    /// in the list that is not custom runs in its place, if there is one.
+    /// in the list that is not custom runs in its place, if there is one. If it gives only the value
+    /// of a game for two, `--moves` and `--all-moves` ask it about the state after each first move.
     ///
     /// ```
     /// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/pile.rs")); }
@@ -137,9 +138,58 @@ impl<P: Problem> Solvers<P> {
             ..SolverInfo::search(name)
         };
         self.with(info, move |task, request| {
-            ask::<P>(task, request, &|query| Some(run(query))).expect("the solver always reports")
+            let solver = |query: &Query<'_, P::State>| Some(with_first_moves(task, query, &run));
+            ask::<P>(task, request, &solver).expect("the solver always reports")
         })
     }
+}
+
+/// Runs a custom `solver`. If it gives only the value of a game for two where moves are wanted, it is
+/// also asked about the state after each first move.
+fn with_first_moves<S: GameState>(
+    task: &Task<'_, S>,
+    query: &Query<'_, S>,
+    solver: &dyn Fn(&Query<'_, S>) -> Answered<S>,
+) -> Answered<S> {
+    let (referee, start, wanted) = (task.referee, &query.starts[0], query.winning_moves);
+    if wanted == 0 || !referee.objective.has_two_players() {
+        return solver(query);
+    }
+    Meter::run(query.limits, |meter| {
+        let ask = |starts: &[S], winning_moves: usize| {
+            meter.delegate(|limits| solver(&Query { starts, limits, winning_moves, ..*query }))
+        };
+        let mut answer = ask(query.starts, wanted).inspect_err(|stop| meter.prove(stop.known()))?;
+        let value = answer.value();
+        let tells_only_wins = matches!(value, Value::Wins(_) | Value::Grundy(_));
+        let has_moves = !answer.rated.is_empty() || (wanted == 1 && !answer.moves.is_empty());
+        if has_moves || answer.cut_short.is_some() || (tells_only_wins && value.result().is_lt()) {
+            return Ok(answer);
+        }
+        if (task.tools.is_vast)(query.rules, start) {
+            return Ok(Answer { cut_short: Some(Reason::TooManyMoves), ..answer });
+        }
+        let rate = |&mv: &S::Move| {
+            meter.check()?;
+            let after = ask(&[start.apply(query.rules, mv)], 0)?.value();
+            Ok((mv, after.before_move(referee.moves_again(start, mv))))
+        };
+        let is_listed = |&(_, rating): &(S::Move, Value)| {
+            rating.agrees_with(value) || (wanted > 1 && !tells_only_wins)
+        };
+        let moves = referee.moves(start);
+        let listed = moves.iter().map(rate).filter(|rated| rated.as_ref().map_or(true, is_listed));
+        answer.rate(meter, &mut listed.take(wanted));
+        match answer.rated.iter().find(|(_, rating)| rating.agrees_with(value)) {
+            Some(&(best, _)) if answer.moves.is_empty() => answer.moves.push(best),
+            None if !moves.is_empty() && answer.cut_short.is_none() => {
+                let why = format!("it gives {value}, but no move keeps that value");
+                return Err(Stop::explained(Reason::Refuted, why));
+            }
+            _ => {}
+        }
+        Ok(answer)
+    })
 }
 
 /// A solver of the problem's own, which may decline a case.

@@ -30,9 +30,9 @@ impl<'t, S: GameState> Task<'t, S> {
 
     pub(super) fn summary(&self) -> View<'t, S, S::Summary>
     where
-        S: Summarize,
+        S: Summarize + 'static,
     {
-        View { game: self.game.with_states(), of: S::summary }
+        View { game: self.game.summary(), of: S::summary }
     }
 }
 

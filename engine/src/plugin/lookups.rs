@@ -7,6 +7,7 @@ use crate::limits::Meter;
 use crate::store::BudgetedVec;
 use crate::store::table::{Entry, ValueKind, Worth};
 use crate::table::lookup::{Lookup, Tells};
+use crate::verify::replay;
 use crate::{GameState, Reason, Stop};
 
 /// What is wanted of a table.
@@ -38,6 +39,13 @@ pub(super) fn look_up<S: GameState>(
     if has_line {
         match table.line(&starts[start], meter) {
             Ok(None) => return Ok(None),
+            Ok(Some(line)) if tells == Tells::Cost => {
+                let cost = replay(table.referee, &starts[start], &line, |_, _| false);
+                if cost.map(Value::Solved) != Ok(answer.value()) {
+                    return Err(Reason::UnsoundHook.into());
+                }
+                answer = answer.with_moves(line);
+            }
             Ok(Some(line)) => answer = answer.with_moves(line),
             Err(stop) if tells == Tells::Cost || stop.reason() == Reason::Table => {
                 return Err(stop);

@@ -65,9 +65,11 @@ pub trait Problem: Sized + 'static {
     /// The options that `--option` sets. [`read`](Self::read) gets them from [`Reader::options`].
     const OPTIONS: &[OptionSpec] = &[];
 
-    /// Change this whenever the rules, a hook, the packing or the output change. Older tables are then
-    /// refused, and work saved with `--work-dir` outlives a rebuild. While it is empty, only the same
-    /// program goes on with such work.
+    /// Says which builds have the same rules, so that tables, outputs and saved work outlive a rebuild.
+    /// Change it whenever the rules, a hook, the packing or the output change.
+    ///
+    /// While it is empty, only the very same program trusts what was stored. Another checks a table
+    /// before it uses it, and does all other work again.
     const RULES_VERSION: &str = "";
 
     /// Larger inputs are refused unread.

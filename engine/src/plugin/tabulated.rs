@@ -2,6 +2,7 @@
 //! plugins whose states can have keys.
 
 use super::lookups::{Question, look_up};
+use super::request::Detail;
 use super::solvers::Task;
 use super::{Answer, Problem, Solvers};
 use crate::game::Pack;
@@ -22,7 +23,7 @@ pub(super) struct TableTools<S: GameState> {
     pub(super) ranks: Pack<S>,
     pub(super) bytes: Pack<S>,
     pub(super) retract: Option<Retract<S>>,
-    is_vast: fn(&S::Rules, &S) -> bool,
+    pub(super) is_vast: fn(&S::Rules, &S) -> bool,
     open: Option<Open<S>>,
 }
 
@@ -93,7 +94,7 @@ pub(super) trait Tabulated<S: GameState>: Space {
 
     fn label(&self, start: &S, built: &Built) -> Result<PartLabel, Reason>;
 
-    fn hold_to(&self, label: &PartLabel, start: &S) -> Result<(), Stop>;
+    fn resample(&self, label: &PartLabel, start: &S) -> PartLabel;
 
     fn check(
         &self,
@@ -125,8 +126,8 @@ impl<S: GameState> Tabulated<S> for Tabulation<'_, S> {
         self.label(start, built)
     }
 
-    fn hold_to(&self, label: &PartLabel, start: &S) -> Result<(), Stop> {
-        self.hold_to(label, start)
+    fn resample(&self, label: &PartLabel, start: &S) -> PartLabel {
+        self.resample(label, start)
     }
 
     fn check(
@@ -136,7 +137,7 @@ impl<S: GameState> Tabulated<S> for Tabulation<'_, S> {
         starts: &[S],
         meter: &Meter<'_>,
     ) -> Result<(Vec<Entry>, bool), Stop> {
-        self.check(entries, is_whole, starts, meter)
+        self.check(entries, is_whole, Some(starts), meter)
     }
 
     fn answer(
@@ -147,11 +148,8 @@ impl<S: GameState> Tabulated<S> for Tabulation<'_, S> {
         meter: &Meter<'_>,
     ) -> Found<S> {
         let entry = &mut |state: &S| self.entry(table, state);
-        look_up(
-            &mut Lookup { referee: self.referee, kind: self.kind, entry },
-            starts,
-            question,
-            meter,
-        )
+        let lookup = &mut Lookup { referee: self.referee, kind: self.kind, entry };
+        self.check_lines(table, starts, question.detail == Detail::EveryMove, meter)?;
+        look_up(lookup, starts, question, meter)
     }
 }

@@ -8,9 +8,9 @@ use crate::game::Game;
 use crate::limits::Meter;
 use crate::store::BudgetedVec;
 use crate::store::table::{
-    EncodedPart, Entry, Header, StateKey, TableFile, ValueKind, Worth, write_whole,
+    EncodedPart, Entry, Header, StateKey, TableFile, ValueKind, Worth, save_for_library,
 };
-use crate::work::{Job, Log, Progress};
+use crate::work::{Job, Log, Maker, Progress, RulesId};
 use crate::{Limits, Ranked, Reason, Report, Stop};
 use std::path::Path;
 use std::sync::Arc;
@@ -60,8 +60,10 @@ impl Distances {
     ) -> Report<Self> {
         Meter::run(limits, |meter| {
             let table = BudgetedVec::filled(len, || AtomicU8::new(u8::MAX), meter)?;
-            let mut layers = RankedLayers::new(Game::new(rules), History::Drop, meter)?;
-            layers.start(Game::new(rules), goals)?;
+            // `candidates` keeps a best move towards a goal, and this search leads away from them.
+            let game = Game::new(rules).only_canonical();
+            let mut layers = RankedLayers::new(game, History::Drop, meter)?;
+            layers.start(game, goals)?;
             for depth in 0..u8::MAX {
                 if layers.width() == 0 {
                     break;
@@ -82,7 +84,8 @@ impl Distances {
     /// The table that the [work folder](Limits::work_dir) holds under the name `about`. If there is
     /// none, it is the one from `build`, which is then kept there. With no folder, it is just built.
     ///
-    /// This file is not compressed, so it loads at the speed of the disk. It is never removed.
+    /// Another program builds its own table, unless the folder has a [version](crate::WorkDir::rules_version).
+    /// The file is not compressed, so it loads at the speed of the disk. It is never removed.
     #[doc(alias = "cached")]
     pub fn kept(
         about: &str,
@@ -140,21 +143,50 @@ impl Distances {
     }
 
     /// Writes the table to a file, which appears whole or not at all. `about` must tell it from any
-    /// other, since the file knows nothing of the puzzle.
+    /// other, since the file knows nothing of the puzzle. Only this very program can load it.
     pub fn save(&self, path: impl AsRef<Path>, about: &str, limits: &Limits) -> Report<()> {
+        self.save_versioned(path, about, "", limits)
+    }
+
+    /// Reads a table that this program has [saved](Self::save) with the same `about`.
+    ///
+    /// It stops with [`Reason::Table`] if the file is damaged or is another table. A pattern database
+    /// cannot be checked, so one from another build is refused too, and must be built again.
+    pub fn load(path: impl AsRef<Path>, about: &str, limits: &Limits) -> Report<Self> {
+        Self::load_versioned(path, about, "", limits)
+    }
+
+    /// Like [`save`](Self::save), for any program that declares the same `version` of the rules.
+    /// Change the version whenever the simplified puzzle or the numbering of its entries changes.
+    pub fn save_versioned(
+        &self,
+        path: impl AsRef<Path>,
+        about: &str,
+        version: &str,
+        limits: &Limits,
+    ) -> Report<()> {
         Meter::run(limits, |meter| {
             let entry = |entry: usize| Entry::exact(Worth::of(self.get(entry).into()));
             let part = EncodedPart::of_ranks(self.0.len(), &entry, meter)?;
-            write_whole(path.as_ref(), &Header::of_library(ValueKind::Estimate, about), &part)
+            let header = Header::of_library(ValueKind::Estimate, &RulesId::new(version));
+            save_for_library(path.as_ref(), &header, about, &part)
         })
     }
 
-    /// Reads a table that was [saved](Self::save) with the same `about`. It stops with
-    /// [`Reason::Table`] if the file is another, or damaged.
-    pub fn load(path: impl AsRef<Path>, about: &str, limits: &Limits) -> Report<Self> {
+    /// Like [`load`](Self::load), for a table that was [saved](Self::save_versioned) with this `version`.
+    pub fn load_versioned(
+        path: impl AsRef<Path>,
+        about: &str,
+        version: &str,
+        limits: &Limits,
+    ) -> Report<Self> {
         Meter::run(limits, |meter| {
-            let file = TableFile::open(path.as_ref())?;
-            file.only_part(&Header::of_library(ValueKind::Estimate, about))?;
+            let file = TableFile::open(path.as_ref(), limits)?;
+            file.only_part(ValueKind::Estimate, about)?;
+            if RulesId::new(version).maker_of(&file.header.rules) != Maker::SameRules {
+                let why = "another program or version of the rules saved it, so build it again";
+                return Err(Stop::explained(Reason::Table, why.to_owned()));
+            }
             let len = usize::try_from(file.checked_entries(0)?).or(Err(Reason::Memory))?;
             let mut table = BudgetedVec::filled(len, AtomicU8::default, meter)?;
             let mut places = (0..).zip(table.iter_mut());

@@ -26,7 +26,7 @@ pub enum Fate {
 
 impl Fate {
     /// The fate of the player who moves into a position with this one.
-    pub(super) fn before_move(self, same_player: bool) -> Self {
+    pub(crate) fn before_move(self, same_player: bool) -> Self {
         match (self, same_player) {
             (Self::Win(moves), true) | (Self::Loss(moves), false) => Self::Win(moves + 1),
             (Self::Win(moves) | Self::Loss(moves), _) => Self::Loss(moves + 1),

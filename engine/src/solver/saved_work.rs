@@ -38,10 +38,10 @@ pub(super) fn claim<'a, S: GameState + 'a>(
         Some(packer) => packer.name(),
         None if solver == Solver::Iddfs => "none",
         None => {
-            dir.note_unable(
-                "the states have no bytes, so a search cannot be saved or go on to disk: derive \
-                serde's `Serialize` and `Deserialize`, and add `.packed()` to the solvers",
-            );
+            dir.note_unable(&format!(
+                "the states have no bytes, so a search cannot be saved or go on to disk: {}",
+                game.packing_advice()
+            ));
             return Ok(None);
         }
     };

@@ -36,6 +36,16 @@ impl Value {
         }
     }
 
+    /// What a move to a position of this value is worth to the player who makes it.
+    pub(crate) fn before_move(self, same_player: bool) -> Self {
+        match self {
+            Self::Score(score) if !same_player => Self::Score(score.saturating_neg()),
+            Self::Fate(fate) => Self::Fate(fate.before_move(same_player)),
+            Self::Wins(_) | Self::Grundy(_) => Self::Wins(self.result().is_gt() == same_player),
+            _ => self,
+        }
+    }
+
     /// Whether both can be true of one position. One may be a score, and the other only who wins.
     pub(crate) fn agrees_with(self, other: Self) -> bool {
         if discriminant(&self) == discriminant(&other) {

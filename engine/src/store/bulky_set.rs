@@ -30,9 +30,13 @@ impl Key {
     }
 
     /// The bytes of `state`.
-    pub(super) fn pack<S>(&mut self, codec: Codec<S>, state: &S) -> Result<&[u8], Reason> {
+    pub(super) fn pack<S: PartialEq>(
+        &mut self,
+        codec: Codec<S>,
+        state: &S,
+    ) -> Result<&[u8], Reason> {
         self.bytes.clear();
-        (codec.pack)(state, &mut self.bytes)?;
+        codec.pack_checked(state, &mut self.bytes)?;
         Ok(&self.bytes)
     }
 }
@@ -183,7 +187,7 @@ impl<S: Clone + Eq + Hash> BulkySet<S> {
         meter: &Meter<'_>,
     ) -> Result<Cow<'_, S>, Reason> {
         if self.codec.is_some() {
-            self.add_packed(&state, key, weaker, meter)?;
+            self.add_packed(key, weaker, meter)?;
             return Ok(Cow::Owned(state));
         }
         self.whole.reserve(1)?;
@@ -195,18 +199,11 @@ impl<S: Clone + Eq + Hash> BulkySet<S> {
     /// [`add`](Self::add) for a set that packs its states.
     pub(super) fn add_packed(
         &mut self,
-        state: &S,
         key: &Key,
         weaker: Option<usize>,
         meter: &Meter<'_>,
     ) -> Result<(), Reason> {
-        self.add_bytes(&key.bytes, key.hash, weaker, meter)?;
-        // A packing that loses something would give wrong answers, so a few states are tried.
-        let is_tried = self.len() < 8 || self.len().is_multiple_of(256);
-        if is_tried && *self.get(self.len() - 1)? != *state {
-            return Err(Reason::Packing);
-        }
-        Ok(())
+        self.add_bytes(&key.bytes, key.hash, weaker, meter)
     }
 
     fn add_bytes(

@@ -71,8 +71,10 @@ impl<S: GameState> Graph<S> {
                 counter.tick()?;
                 if expands {
                     let state = &*registry.get(index)?;
-                    let moves = game.moves(state, &mut moves);
-                    batch.extend(moves.iter().map(|&mv| game.child(state, mv)));
+                    for (index, &mv) in game.moves(state, &mut moves).iter().enumerate() {
+                        meter.check_move(index)?;
+                        batch.push(game.child(state, mv));
+                    }
                 }
                 edges.end_state(batch.len())?;
                 if batch.len() >= batch_len || index + 1 == layer.end {

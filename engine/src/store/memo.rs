@@ -70,7 +70,7 @@ impl<S: Eq + Hash + Clone, V: Copy> Memo<S, V> {
                     return Ok(());
                 }
                 *values.get_or_pad(set.len(), || value)? = value;
-                set.add_packed(state, key, None, meter)
+                set.add_packed(key, None, meter)
             });
         }
         let hash = hash_of(state);

@@ -24,7 +24,7 @@ pub(crate) struct TranspositionTable<S> {
     pub(crate) numbers: Option<NumberTable>,
 }
 
-fn pack<S>(codec: Codec<S>, state: &S) -> Result<Bytes, Reason> {
+fn pack<S: PartialEq>(codec: Codec<S>, state: &S) -> Result<Bytes, Reason> {
     Key::with_spare(|key| key.pack(codec, state).map(Bytes::from_slice))
 }
 

@@ -1,21 +1,42 @@
 //! Checks one case, on the largest part of it that can be listed.
 
+use super::against_plain::AgainstPlain;
 use super::findings::{Fault, Tally};
-use super::solvers::SolverCheck;
-use crate::game::Referee;
+use super::solvers::{NODES_A_STATE, SolverCheck};
 use crate::plugin::Problem;
 use crate::plugin::erased::{ErasedProblem, TypedPosition, find_move};
 use crate::verify::hooks::{Hooks, canonical_plays_alike, repeatable};
 use crate::verify::{Checked, Flaw, ReferenceGraph};
-use crate::{GameState, Random};
+use crate::{GameState, Limits, Random};
+use std::time::Duration;
 
 /// How many states of a graph are drawn, and have the names of their moves read back.
 const NAMED: usize = 50;
+
+/// A large case that was given is played at random this often, for up to this many moves.
+const LINES: usize = 4;
+const LONGEST_LINE: usize = 400;
+/// The states around this many stages of each line are listed.
+const STAGES: usize = 16;
+/// Nodes can be slow in an unoptimised test, so a search of a large case also has a time limit.
+const SEARCH_TIME: Duration = Duration::from_secs(4);
+
+/// How much is done for a case that is too large to list.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effort {
+    /// The case is one of the caller's, or the sample, so it is also solved from its start.
+    Given,
+    /// The case is one of many generated ones, so it gets one line of play.
+    Generated,
+    /// Nothing more, since an earlier pass has done that.
+    Listing,
+}
 
 pub(super) struct CaseCheck<'c, S: GameState> {
     pub(super) problem: &'c ErasedProblem,
     pub(super) hooks: &'c Hooks<S>,
     pub(super) most_states: u64,
+    pub(super) effort: Effort,
 }
 
 impl<S: GameState> CaseCheck<'_, S> {
@@ -34,33 +55,82 @@ impl<S: GameState> CaseCheck<'_, S> {
             tally.coverage.whole += 1;
             return self.check_all(case, &graph, tally);
         }
-        if let Some(opening) = ReferenceGraph::opening(referee, starts, self.most_states) {
-            self.check_hooks::<P>(&opening)?;
-            if let Some(graph) = self.merged_graph(case, &opening, tally)? {
+        let opening = ReferenceGraph::opening(referee, starts, self.most_states);
+        if let Some(opening) = &opening {
+            self.check_hooks::<P>(opening)?;
+            if let Some(graph) = self.merged_graph(case, opening, tally)? {
                 tally.coverage.whole += 1;
                 return self.check_all(case, &graph, tally);
             }
-            if opening.states().iter().any(|state| referee.is_goal(state)) {
-                tally.coverage.in_part += 1;
-                return self.check_solvers(case, &opening, tally);
-            }
         }
-        let mut late = case.at(starts[0].clone());
-        let random = &mut Random::new(0);
-        for steps in (2..16).step_by(2) {
-            late = case.at(wander(referee, &late.start_states()[0], steps, random));
-            if late.is_vast() {
-                break;
-            }
-            if let Some(graph) =
-                ReferenceGraph::whole(referee, late.start_states(), self.most_states)
-            {
-                tally.coverage.in_part += 1;
-                return self.check_all(&late, &graph, tally);
-            }
+        let near_goal = opening.filter(reaches_a_goal);
+        if let Some(opening) = &near_goal {
+            self.check_solvers(case, opening, tally)?;
         }
-        tally.coverage.unsolved += 1;
+        let has_values = self.effort != Effort::Listing && self.check_stages(case, tally)?;
+        if has_values || near_goal.is_some() {
+            tally.coverage.in_part += 1;
+        } else {
+            tally.coverage.unsolved += 1;
+            tally.too_large.get_or_insert_with(|| P::draw(referee.rules, &starts[0]));
+        }
         Ok(())
+    }
+
+    /// Checks a large case at its start and along some lines of play. Returns true if a part of it
+    /// with known values could be listed.
+    fn check_stages<P: Problem<State = S>>(
+        &self,
+        case: &TypedPosition<P>,
+        tally: &mut Tally,
+    ) -> Result<bool, Flaw<S>> {
+        let against_plain = |nodes_a_state: u64, time: Duration| {
+            let nodes = self.most_states.saturating_mul(nodes_a_state);
+            let limits = Limits::new().threads(1).nodes(nodes).time(time);
+            AgainstPlain { problem: self.problem, hooks: self.hooks, case, limits }
+        };
+        let (random, is_given) = (&mut Random::new(0), self.effort == Effort::Given);
+        let mut lines: Vec<_> =
+            (0..if is_given { LINES } else { 1 }).map(|_| random_line(case, random)).collect();
+        let mut solution = Vec::new();
+        if is_given {
+            solution = against_plain(NODES_A_STATE, SEARCH_TIME).at_start(tally)?;
+            lines.extend(Some(solution.clone()).filter(|line| !line.is_empty()));
+        }
+        let stages = lines.iter().flat_map(|line| line.iter().step_by(line.len().div_ceil(STAGES)));
+        let stages: Vec<S> = stages.cloned().collect();
+        if let Some(graph) = ReferenceGraph::opening(case.referee(), &stages, self.most_states) {
+            self.check_hooks::<P>(&graph)?;
+        }
+        for line in &lines {
+            against_plain(if is_given { 5 } else { 1 }, SEARCH_TIME / 8).along(line, tally)?;
+        }
+        let has_ending = self.check_ending(case, &lines[0], tally)?;
+        let Some(late) = solution.get(solution.len().saturating_sub(3)) else {
+            return Ok(has_ending);
+        };
+        let late = case.at(late.clone());
+        let opening =
+            ReferenceGraph::opening(late.referee(), late.start_states(), self.most_states);
+        let Some(graph) = opening.filter(reaches_a_goal) else { return Ok(has_ending) };
+        self.check_all(&late, &graph, tally).map(|()| true)
+    }
+
+    /// Checks the earliest of some late states of a `line` whose game can be listed whole. Returns
+    /// true if there is one.
+    fn check_ending<P: Problem<State = S>>(
+        &self,
+        case: &TypedPosition<P>,
+        line: &[S],
+        tally: &mut Tally,
+    ) -> Result<bool, Flaw<S>> {
+        let listed = |power: u32| {
+            let late = line[..line.len().checked_sub(1 << power)?].last()?;
+            let starts = std::slice::from_ref(late);
+            Some((late, ReferenceGraph::whole(case.referee(), starts, self.most_states)?))
+        };
+        let Some((late, graph)) = (1..).map_while(listed).last() else { return Ok(false) };
+        self.check_all(&case.at(late.clone()), &graph, tally).map(|()| true)
     }
 
     /// The game with its states merged by `canonical`, if that is small enough and can be trusted.
@@ -132,14 +202,21 @@ impl<S: GameState> CaseCheck<'_, S> {
     }
 }
 
-/// The state after some random moves.
-fn wander<S: GameState>(referee: Referee<'_, S>, start: &S, steps: u32, random: &mut Random) -> S {
-    let mut state = start.clone();
-    for _ in 0..steps {
-        let moves = referee.moves(&state);
-        if !moves.is_empty() {
-            state = state.apply(referee.rules, moves[random.index(moves.len())]);
+fn reaches_a_goal<S: GameState>(graph: &ReferenceGraph<'_, S>) -> bool {
+    graph.states().iter().any(|state| graph.referee.is_goal(state))
+}
+
+/// The states of random play from the first start of `case`, up to its end if that comes soon enough.
+fn random_line<P: Problem>(case: &TypedPosition<P>, random: &mut Random) -> Vec<P::State> {
+    let (referee, mut spent) = (case.referee(), 0);
+    let next = |state: &P::State| {
+        let moves = referee.affordable_moves(state, spent);
+        if moves.is_empty() || referee.is_goal(state) {
+            return None;
         }
-    }
-    state
+        let mv = moves[random.index(moves.len())];
+        spent += referee.cost(state, mv);
+        Some(state.apply(referee.rules, mv)).filter(|next| !P::is_vast(referee.rules, next))
+    };
+    std::iter::successors(Some(case.start_states()[0].clone()), next).take(LONGEST_LINE).collect()
 }

@@ -5,6 +5,9 @@ use crate::plugin::erased::TypedPosition;
 use crate::verify::Flaw;
 use std::fmt;
 
+/// What [`Fault::hook`] gives if no case could be checked.
+const NO_SMALL_CASE: &str = "SAMPLE";
+
 /// What [`check`](super::check) found wrong. Both `Display` and `Debug` show the hook, a state and the input.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Fault {
@@ -29,7 +32,10 @@ impl Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}` is at fault: {}", self.hook, self.report)
+        match self.hook {
+            NO_SMALL_CASE => f.write_str(&self.report),
+            hook => write!(f, "`{hook}` is at fault: {}", self.report),
+        }
     }
 }
 
@@ -74,6 +80,8 @@ pub(super) struct Tally {
     pub(super) coverage: Coverage,
     /// Why a game's merged graph could not be trusted.
     pub(super) refused_merge: Option<Fault>,
+    /// The start of the first case that was too large, as its problem draws it.
+    pub(super) too_large: Option<String>,
     /// The last solver that stopped, and why.
     pub(super) last_stop: Option<String>,
 }
@@ -86,11 +94,14 @@ impl Tally {
     /// The coverage, unless it is too little to mean anything.
     pub(super) fn into_coverage(self, most_states: u64) -> Result<Coverage, Fault> {
         if !self.has_checked_a_case() {
-            let report = format!(
-                "no case is small enough to check: pass one with at most {most_states} states, or a \
-                puzzle that is a few moves from its goal, or allow more with `Kit::max_states`"
+            let mut report = format!(
+                "no case is small enough to check: pass one with at most {most_states} states, or one \
+                that ends, or a puzzle that a solver can finish, or allow more with `Kit::max_states`"
             );
-            return Err(self.refused_merge.unwrap_or(Fault { hook: "SAMPLE", report }));
+            if let Some(start) = &self.too_large {
+                report += &format!("\nthis case is too large:\n{}", start.trim_end());
+            }
+            return Err(self.refused_merge.unwrap_or(Fault { hook: NO_SMALL_CASE, report }));
         }
         if self.coverage.compared == 0 {
             let why =

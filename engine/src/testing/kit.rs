@@ -1,6 +1,6 @@
 //! Gathers a problem's inputs, has each case checked, and judges whether enough was seen.
 
-use super::case::CaseCheck;
+use super::case::{CaseCheck, Effort};
 use super::findings::{Coverage, Fault, Tally};
 use crate::Limits;
 use crate::input::InputError;
@@ -17,7 +17,7 @@ const LARGE_SIZES: [u32; 6] = [40, 60, 80, 100, 100, 100];
 const USUAL_STATES: [u64; 2] = [20_000, 200_000];
 
 /// Checks one input, listing at most this many states of a case.
-type CheckInput<'f> = dyn Fn(&str, u64, &mut Tally) -> Result<(), Fault> + 'f;
+type CheckInput<'f> = dyn Fn(&str, u64, Effort, &mut Tally) -> Result<(), Fault> + 'f;
 
 /// [`check`](super::check), with settings.
 ///
@@ -66,11 +66,12 @@ impl Kit {
         let problem = ErasedProblem::new::<P>().with_options(&options);
         let problem = problem.map_err(|report| Fault { hook: "OPTIONS", report })?;
         let form = Arc::new(Form::<P>::new(Mode::Normal));
-        self.check_inputs(&problem, inputs, &|input, most_states, tally| {
+        self.check_inputs(&problem, inputs, &|input, most_states, effort, tally| {
             let cases = Case::read_all_with::<P>(input, &options);
             for case in cases.map_err(|error| unreadable("read", &error))? {
                 let case = TypedPosition::new(Arc::clone(&form), case, 1);
-                let check = CaseCheck { problem: &problem, hooks: form.hooks(), most_states };
+                let check =
+                    CaseCheck { problem: &problem, hooks: form.hooks(), most_states, effort };
                 check.run(&case, tally).map_err(|flaw: Flaw<_>| Fault::in_state(&case, flaw))?;
             }
             Ok(())
@@ -89,13 +90,16 @@ impl Kit {
             !sample.is_empty() && (self.options.is_empty() || can_read(problem, sample))
         };
         let sample = Some(problem.sample).filter(is_usable);
-        let all = generated.iter().map(String::as_str).chain(sample).chain(inputs.iter().copied());
+        let given = sample.into_iter().chain(inputs.iter().copied());
+        let all = (generated.iter().map(|input| (&**input, Effort::Generated)))
+            .chain(given.map(|input| (input, Effort::Given)));
         let sizes = self.states.map_or(USUAL_STATES.to_vec(), |states| vec![states]);
         let mut tally = Tally::default();
         for &most_states in &sizes {
             tally = Tally::default();
-            for input in all.clone() {
-                on_input(input, || check(input, most_states, &mut tally))?;
+            for (input, effort) in all.clone() {
+                let effort = if most_states == sizes[0] { effort } else { Effort::Listing };
+                on_input(input, || check(input, most_states, effort, &mut tally))?;
             }
             if tally.has_checked_a_case() {
                 break;

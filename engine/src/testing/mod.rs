@@ -3,7 +3,8 @@
 //! It lists the literal game of each case, works out the true value of every state with a plain
 //! loop, and holds each hook, and the solvers of normal play, against that. Where a case has too many states, it
 //! checks that `canonical` merges only states that play alike, and lists the merged game. If that
-//! is still too large, it checks the opening, and unless that reaches a goal, a late position.
+//! is still too large, it checks the opening and states from all stages of some lines of play, and
+//! compares the answers with hooks and without wherever both searches finish.
 //!
 //! ```
 //! # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
@@ -23,6 +24,7 @@
 //! # Ok::<(), gamesearch::testing::Fault>(())
 //! ```
 
+mod against_plain;
 mod case;
 mod findings;
 mod kit;

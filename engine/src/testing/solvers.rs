@@ -12,7 +12,7 @@ use crate::{Fate, GameState, Limits};
 use std::cmp::Ordering;
 
 /// A solver may search this many nodes for each state that the kit may list.
-const NODES_A_STATE: u64 = 100;
+pub(super) const NODES_A_STATE: u64 = 100;
 /// On how many more states of a case the problem's own solvers are tried.
 const SOLVED_STATES: usize = 8;
 
@@ -80,12 +80,14 @@ impl<'c, S: GameState> SolverCheck<'c, S> {
         let known = truth.or_else(|| self.first_answer(case, &mut variants));
         let (source, expected) = known.unzip();
         let source = source.unwrap_or("its own rules".to_owned());
-        let agreement =
-            cross_check(&[case], expected.as_slice(), &variants, &self.limits, Detail::Moves)
-                .map_err(|wrong| {
-                    let hook = if wrong.panicked { "Problem" } else { "solvers" };
-                    flaw(hook, format!("{} against {source}: {}", wrong.variant, wrong.why))
-                })?;
+        let check =
+            |detail| cross_check(&[case], expected.as_slice(), &variants, &self.limits, detail);
+        let agreement = check(Detail::Moves).map_err(|wrong| {
+            // A wrong value is easier to understand than the wrong moves that come with it.
+            let wrong = check(Detail::Value).err().unwrap_or(wrong);
+            let hook = if wrong.panicked { "Problem" } else { "solvers" };
+            flaw(hook, format!("{} against {source}: {}", wrong.variant, wrong.why))
+        })?;
         tally.coverage.compared += agreement.solutions.len();
         for (variant, stop) in &agreement.stopped {
             tally.coverage.stopped += 1;

@@ -8,6 +8,6 @@ mod replay;
 pub(crate) mod table;
 mod truth;
 
-pub(crate) use reference::{Checked, Flaw, ReferenceGraph};
-pub(crate) use replay::{FalseLine, follow, replay, replayed_plan};
+pub(crate) use reference::{Checked, Finding, Flaw, ReferenceGraph};
+pub(crate) use replay::{FalseLine, check_heuristic, follow, replay, replayed_plan};
 pub(crate) use truth::Truth;

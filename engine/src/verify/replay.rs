@@ -4,7 +4,8 @@
 //! before it is reported, as do the plans of custom solvers and of the outputs that are judged.
 
 use crate::game::{Game, Objective, Referee};
-use crate::{GameState, Plan, Reason, Weighted};
+use crate::{GameState, Plan, Reason, Stop, Weighted};
+use std::fmt::Debug;
 
 /// Why some moves are no solution. Moves are numbered from 1, and given by their text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -71,6 +72,39 @@ pub(crate) fn replayed_plan<S: Weighted>(
         Ok(cost) => Ok(Plan::optimal(start, moves, cost)),
         Err(_) => Err(Reason::UnsoundHook),
     }
+}
+
+/// Fails if the heuristic of `game` overestimates anywhere along a `plan`. A search that was led by
+/// such a heuristic may have missed a cheaper one.
+pub(crate) fn check_heuristic<S: Weighted>(
+    game: Game<'_, S>,
+    starts: &[S],
+    plan: &Plan<S::Move>,
+) -> Result<(), Stop> {
+    let (mut state, mut rest) = (starts[plan.start].clone(), plan.cost);
+    for mv in plan.moves.iter().copied().map(Some).chain([None]) {
+        let form = game.canonical(state.clone());
+        for state in [&state, &form] {
+            if game.cost_bound(state).is_none_or(|bound| bound > rest) {
+                return Err(overestimate(state, game.cost_bound(state), rest));
+            }
+        }
+        if let Some(mv) = mv {
+            rest -= u64::from(state.cost(game.rules, mv));
+            state = state.apply(game.rules, mv);
+        }
+    }
+    Ok(())
+}
+
+fn overestimate(state: &dyn Debug, bound: Option<u64>, rest: u64) -> Stop {
+    let claim =
+        bound.map_or("no goal can be reached".to_owned(), |bound| format!("{bound} remain"));
+    let why = format!(
+        "the heuristic (`lower_bound` or `cost_bound`) says that {claim} from the state {state:?}, \
+        but the plan finishes from there in {rest}"
+    );
+    Stop::explained(Reason::Refuted, why)
 }
 
 /// The optimal plan that passes through the canonical states of `chain`.

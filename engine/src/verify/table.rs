@@ -42,12 +42,17 @@ struct Scratch {
 }
 
 impl<S: GameState> Checker<'_, S> {
-    /// Checks every entry, and returns those of the `starts`.
-    pub(crate) fn check(&self, starts: &[S], meter: &Meter<'_>) -> Result<Vec<Entry>, Stop> {
+    /// Checks every entry, and returns those of the `starts`. If the starts are known, they must
+    /// lead to every entry.
+    pub(crate) fn check(
+        &self,
+        starts: Option<&[S]>,
+        meter: &Meter<'_>,
+    ) -> Result<Vec<Entry>, Stop> {
         walk(
             self.entries,
-            starts.len(),
-            &|start, scratch| self.entry_of(&starts[start], scratch, true),
+            starts.map(<[S]>::len),
+            &|start, scratch| self.entry_of(&starts.unwrap_or_default()[start], scratch, true),
             &|number, scratch| {
                 let state =
                     self.entries.index.key(number, &mut scratch.cursor).state(&self.packer)?;
@@ -105,7 +110,7 @@ impl<S: GameState> Checker<'_, S> {
 }
 
 /// The bounds of a state whose moves lead to these entries, each with the move's label.
-fn bounds_from(
+pub(crate) fn bounds_from(
     kind: ValueKind,
     is_goal: bool,
     score: Option<i32>,
@@ -132,7 +137,7 @@ fn bounds_from(
 }
 
 /// The rule itself.
-fn judge(
+pub(crate) fn judge(
     kind: ValueKind,
     is_whole: bool,
     state: &dyn Debug,
@@ -182,10 +187,11 @@ fn unsound(state: &dyn Debug, fault: &str) -> Stop {
 type Step<'s, T> = dyn Fn(usize, &mut Scratch) -> Result<T, Stop> + Sync + 's;
 
 /// Finds the entry of each of so many `starts`. Then it runs `check`, on all threads, on each entry
-/// that has been found, until there are no new ones. None may be left over.
+/// that has been found, until there are no new ones. None may be left over. If the starts are not
+/// known, all entries count as found.
 fn walk(
     entries: &Entries,
-    starts: usize,
+    starts: Option<usize>,
     find: &Step<'_, Entry>,
     check: &Step<'_, ()>,
     meter: &Meter<'_>,
@@ -194,8 +200,11 @@ fn walk(
     let claim = |start: usize| {
         meter.check_step(start).map_err(Stop::from).and_then(|()| find(start, &mut first))
     };
-    let claims = (0..starts).map(claim).collect::<Result<_, _>>()?;
+    let claims = (0..starts.unwrap_or(0)).map(claim).collect::<Result<_, _>>()?;
     first.found.iter().for_each(|&number| marks.add(number, true));
+    if starts.is_none() {
+        (0..entries.len() as u64).for_each(|number| marks.add(number, true));
+    }
     let (pool, fault) = (WorkerPool::new(meter), &OnceLock::new());
     let visit = || -> Visit<'_> {
         let (mut nodes, mut scratch) = (meter.node_counter(), Scratch::default());

@@ -7,6 +7,7 @@ use super::ReferenceGraph;
 use crate::GameState;
 use crate::game::Referee;
 use std::cmp::Ordering;
+use std::fmt;
 
 /// The most that is known of a state, as a start of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +18,32 @@ pub(crate) enum Truth {
     Score(i32),
     /// Whether the player to move wins, draws or loses, in a game with cycles.
     Outcome(Ordering),
+}
+
+impl Truth {
+    /// `Greater` if the player to move wins or solves the puzzle, `Equal` for a draw, else `Less`.
+    pub(super) fn outcome(self) -> Ordering {
+        match self {
+            Self::Cost(None) | Self::Grundy(0) => Ordering::Less,
+            Self::Cost(_) | Self::Grundy(_) => Ordering::Greater,
+            Self::Score(score) => score.cmp(&0),
+            Self::Outcome(outcome) => outcome,
+        }
+    }
+}
+
+impl fmt::Display for Truth {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cost(Some(cost)) => write!(f, "the best solution costs {cost}"),
+            Self::Cost(None) => f.write_str("there is no solution"),
+            Self::Grundy(value) => write!(f, "the Grundy value is {value}"),
+            Self::Score(score) => write!(f, "the score is {score}"),
+            Self::Outcome(Ordering::Greater) => f.write_str("the player to move wins"),
+            Self::Outcome(Ordering::Equal) => f.write_str("the game is a draw"),
+            Self::Outcome(Ordering::Less) => f.write_str("the player to move loses"),
+        }
+    }
 }
 
 impl<S: GameState> ReferenceGraph<'_, S> {

@@ -30,7 +30,9 @@ impl Folder {
     /// Locks the folder, and removes the scratch files that a crash has left.
     pub(super) fn open(path: PathBuf) -> io::Result<Self> {
         fs::create_dir_all(&path)?;
-        let lock = File::options().append(true).create(true).open(path.join("lock"))?;
+        // Windows cannot lock a file that is open only for appending.
+        let lock =
+            File::options().write(true).create(true).truncate(false).open(path.join("lock"))?;
         lock.try_lock().map_err(|error| match error {
             TryLockError::Error(error) => error,
             TryLockError::WouldBlock => {

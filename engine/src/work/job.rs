@@ -6,10 +6,9 @@
 use super::WorkDir;
 use super::folder::{KEPT, SCRATCH};
 use crate::Reason;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 /// What one search has on the disk.
@@ -51,25 +50,6 @@ pub(crate) struct Job<'f> {
     scratch_files: AtomicU64,
 }
 
-/// The digest of the running program. One that cannot be read is like no other.
-static PROGRAM: LazyLock<u64> = LazyLock::new(|| {
-    let digest = || {
-        let path = if cfg!(target_os = "linux") {
-            "/proc/self/exe".into()
-        } else {
-            std::env::current_exe()?
-        };
-        let mut file = std::fs::File::open(path)?;
-        let (mut digest, mut piece) = (0, Vec::new());
-        while io::Read::read_to_end(&mut io::Read::take(&mut file, 1 << 18), &mut piece)? > 0 {
-            digest = xxh3_64_with_seed(&piece, digest);
-            piece.clear();
-        }
-        io::Result::Ok(digest)
-    };
-    digest().unwrap_or_else(|_| std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0))
-});
-
 impl<'f> Job<'f> {
     /// `sample` gives a digest of how the rules behave.
     pub(crate) fn claim(
@@ -88,10 +68,8 @@ impl<'f> Job<'f> {
     }
 
     pub(super) fn rules(&self) -> u64 {
-        *self.rules.get_or_init(|| match &self.dir.version {
-            Some(version) => xxh3_64_with_seed(version.as_bytes(), (self.sample)()),
-            None => xxh3_64_with_seed(&PROGRAM.to_le_bytes(), (self.sample)()),
-        })
+        let identity = || self.dir.rules.as_str().as_bytes();
+        *self.rules.get_or_init(|| xxh3_64_with_seed(identity(), (self.sample)()))
     }
 
     pub(super) fn may_have_a_file(&self) -> bool {

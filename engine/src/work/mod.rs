@@ -1,13 +1,19 @@
-//! The work folder, where a search saves what it has proved and puts what memory cannot hold.
+//! The work folder, where a search saves what it has proved and puts what memory cannot hold, and
+//! what all stored files share: the identity of their rules, and atomic writes.
 //!
 //! `docs/work-folders.md` describes the files, which later releases must still open.
 
+mod atomic;
 mod folder;
 mod job;
 mod log;
+mod rules_id;
 
+pub use atomic::{Durability, behind_links, is_stream, write_atomically};
 pub(crate) use job::{DiskUse, Job};
 pub(crate) use log::{Log, Place, Progress};
+pub(crate) use rules_id::Maker;
+pub use rules_id::RulesId;
 
 use folder::Folder;
 use std::fmt;
@@ -46,7 +52,7 @@ type Notify = dyn Fn(&str) + Send + Sync;
 #[doc(alias("checkpoint", "resume", "external memory", "disk"))]
 pub struct WorkDir {
     folder: Arc<Folder>,
-    version: Option<Arc<str>>,
+    rules: RulesId,
     notify: Option<Arc<Notify>>,
 }
 
@@ -61,7 +67,7 @@ impl WorkDir {
     /// If it cannot be written, or with [`io::ErrorKind::ResourceBusy`] if it is open already.
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         let folder = Folder::open(path.as_ref().join(Self::OWN_FOLDER))?;
-        Ok(Self { folder: Arc::new(folder), version: None, notify: None })
+        Ok(Self { folder: Arc::new(folder), rules: RulesId::default(), notify: None })
     }
 
     /// Lets saved work outlive this build of the program, for as long as `version` stays the same.
@@ -70,7 +76,7 @@ impl WorkDir {
     /// By default, only the very program that saved some work goes on with it.
     #[must_use]
     pub fn rules_version(self, version: &str) -> Self {
-        Self { version: Some(version.into()), ..self }
+        Self { rules: RulesId::new(version), ..self }
     }
 
     /// Calls `notify` with a sentence when a search goes on with saved work, sets some aside as

@@ -107,7 +107,12 @@ fn the_caller_sets_the_size_and_the_options() {
     FAULT.set("no symmetry");
     let fault = Kit::new().max_states(999).check::<Turning<2>>(&["3"]).unwrap_err();
     assert_eq!(fault.hook(), "SAMPLE");
-    assert!(fault.to_string().contains("at most 999 states"), "{fault}");
+    let report = fault.to_string();
+    assert!(report.starts_with("no case is small enough"), "{report}");
+    assert!(
+        report.contains("at most 999 states") && report.ends_with("Dials([5, 5, 5])"),
+        "{report}"
+    );
     assert_eq!(Kit::new().max_states(1000).check::<Turning<2>>(&["3"]).unwrap().whole, 1);
     // At 0 the game is over, and has one state.
     assert_eq!(
@@ -146,4 +151,82 @@ fn a_lone_custom_solver_is_held_against_the_true_value() {
     assert!(fault.contains("own against the true value: expected `10`, found `11`"), "{fault}");
     let fault = check::<Turning<2>>(&["2"]).unwrap_err().to_string();
     assert!(fault.contains("expected `DRAW`, found `WIN`"), "{fault}");
+}
+
+/// A row of coins, from either end of which the players take one in turn. The state holds the lead
+/// of the player to move, so the literal game is far too large to list.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Row {
+    left: u8,
+    right: u8,
+    lead: i32,
+}
+
+fn coin(place: u8) -> i32 {
+    (i32::from(place) + 3).pow(3) % 101
+}
+
+impl Row {
+    fn is_spoilt(&self, hook: &str) -> bool {
+        // Neither the opening nor a listed ending has so many coins.
+        FAULT.get() == hook && (13..=15).contains(&(self.right - self.left))
+    }
+}
+
+impl GameState for Row {
+    type Rules = ();
+    type Move = u8;
+
+    fn moves(&self, _: &(), out: &mut Moves<u8>) {
+        out.extend((self.left..self.right).filter(|&at| at == self.left || at + 1 == self.right));
+    }
+
+    fn candidates(&self, _: &(), out: &mut Moves<u8>) {
+        self.moves(&(), out);
+        out.retain(|&at| at == self.left || !self.is_spoilt("candidates"));
+    }
+
+    fn apply(&self, _: &(), at: u8) -> Self {
+        let (left, right) = if at == self.left { (at + 1, self.right) } else { (self.left, at) };
+        Self { left, right, lead: -self.lead - coin(at) }
+    }
+}
+
+impl TwoPlayer for Row {
+    fn final_score(&self, _: &()) -> i32 {
+        self.lead
+    }
+
+    fn score_bounds(&self, _: &()) -> (i32, i32) {
+        let open: i32 = (self.left..self.right).map(coin).sum();
+        let open = if self.is_spoilt("score_bounds") { 0 } else { open };
+        (self.lead - open, self.lead + open)
+    }
+}
+
+impl Problem for Row {
+    type State = Self;
+    const NAME: &str = "row";
+
+    fn read(input: &mut Reader<'_>) -> Result<Case<Self>, InputError> {
+        Ok(Case::new((), Self { left: 0, right: input.number("the coins", 1..=200)?, lead: 0 }))
+    }
+
+    fn solvers() -> Solvers<Self> {
+        Solvers::two_player().minimax()
+    }
+}
+
+#[test]
+fn a_hook_that_is_wrong_only_in_the_middle_of_a_large_game_is_named() {
+    let kit = Kit::new().max_states(4000);
+    // The first is solved from its start, and the second is too large for that.
+    for coins in ["26", "200"] {
+        FAULT.set("");
+        assert_eq!(kit.check::<Row>(&[coins]).unwrap().in_part, 1);
+        for hook in ["score_bounds", "candidates"] {
+            FAULT.set(hook);
+            assert_eq!(kit.check::<Row>(&[coins]).unwrap_err().hook(), hook, "{coins}");
+        }
+    }
 }

@@ -13,7 +13,7 @@ use crate::status::{Result, Status};
 use crate::text::{counted, printable, shown};
 use crate::{files, interrupt, source};
 use clap::Args;
-use gamesearch::erased::ErasedProblem;
+use gamesearch::erased::{Durability, ErasedProblem};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
@@ -56,6 +56,10 @@ impl Subcommand for Stress {
     fn run(&self, context: &Context<'_>) -> Result<Status> {
         let problem = &context.problem()?;
         let setup = self.search.setup(problem)?;
+        // A run that finds nothing writes nothing, so it may start in any folder.
+        if self.input.is_none() && self.output_dir != Path::new(".") {
+            files::ensure_writable_folder(&self.output_dir)?;
+        }
         let given = self.input.as_ref().map(|path| {
             let cases = source::load(path, &setup)?;
             source::all_notes(&source::name(path), &cases)
@@ -182,7 +186,7 @@ fn save(args: &Stress, problem: &ErasedProblem, seed: u64, text: &str) -> Result
         copy += 1;
         path.set_file_name(format!("stress-{}-{seed}-{copy}.in", problem.name));
     }
-    files::write_whole(&path, text).map(|()| path)
+    files::write_text(&path, Durability::PowerCut, [text]).map(|()| path)
 }
 
 fn repeat_command(setup: &Setup, args: &Stress, input: PathBuf) -> String {

@@ -5,10 +5,10 @@ use crate::judging::{judge_bytes, judges_output, solve_all, usual_comparison, wi
 use crate::setup::Setup;
 use crate::source;
 use crate::status::{Failure, Result, guarded};
+use gamesearch::Limits;
 use gamesearch::erased::{
-    Detail, Expected, InputCase, Judgement, Position, Solution, Variant, cross_check,
+    Detail, Expected, InputCase, Judgement, Position, Solution, Variant, cross_check, shows_a_fault,
 };
-use gamesearch::{Limits, Reason};
 use std::ffi::OsString;
 use std::time::Duration;
 
@@ -82,9 +82,7 @@ impl Trial<'_> {
         match guarded(reference.solver, || solve_all(&cases, request, &self.setup.allowance.memory))
         {
             Err(panic) => broken(panic.to_string()),
-            Ok(Err(stop)) if matches!(stop.reason(), Reason::UnsoundHook | Reason::FalsePlan) => {
-                broken(stop.to_string())
-            }
+            Ok(Err(stop)) if shows_a_fault(stop.reason()) => broken(stop.to_string()),
             Ok(Err(_)) => Ok(Outcome::Unsettled),
             Ok(Ok(expected)) if self.program.is_empty() => {
                 Ok(self.against_solvers(&cases, &expected))

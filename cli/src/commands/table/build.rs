@@ -9,9 +9,8 @@ use crate::status::{Failure, Result, Status};
 use crate::text::{counted, shown};
 use crate::{console, files, source};
 use clap::Args;
-use gamesearch::erased::{self, NewPart, build_table, write_parts};
+use gamesearch::erased::{self, Durability, build_table, write_parts};
 use gamesearch::{Meter, Reason};
-use std::fs::File;
 use std::path::PathBuf;
 
 /// Solve every state that the input's starts can reach, and save the values
@@ -53,15 +52,18 @@ impl Build {
         if cases.is_empty() {
             return Err(Failure::new(format!("{name} has no case to solve")));
         }
-        let report = Meter::run(&setup.allowance.limits, |meter| {
-            build_table(&setup.problem, &cases, setup.solver, setup.plain, meter)
+        let limits = &setup.allowance.limits;
+        let report = Meter::run(limits, |meter| {
+            let picked: Vec<_> = picked.iter().map(|index| &input[index]).collect();
+            let excerpt = setup.problem.excerpt(text, &input, &picked, limits)?;
+            Ok((excerpt, build_table(&setup.problem, &cases, setup.solver, setup.plain, meter)?))
         });
         console::end_progress();
         if self.stats {
             console::print_aside(&console::describe_stats(&name, report.stats()));
         }
-        let parts = match report.into_outcome() {
-            Ok(parts) => parts,
+        let (excerpt, mut parts) = match report.into_outcome() {
+            Ok(built) => built,
             Err(stop) if stop.reason() == Reason::Table => {
                 return Err(Failure::new(format!(
                     "{name} can have no table: {}",
@@ -70,15 +72,12 @@ impl Build {
             }
             Err(stop) => {
                 console::note(format_args!("unknown: {name}: {stop}"));
-                return Ok(Status::Stopped);
+                return Ok(Status::of_stop(stop.reason()));
             }
         };
-        let parts: Vec<&NewPart> = parts.iter().collect();
-        files::write_with(
-            &self.output,
-            &mut |out| write_parts(out, &setup.problem, (setup.misere, false), text, &parts),
-            File::sync_all,
-        )?;
+        files::write(&self.output, Durability::PowerCut, &mut |out| {
+            write_parts(out, &setup.problem, (setup.misere, false), &excerpt, &mut parts)
+        })?;
         let mut claims: Vec<_> = parts.iter().flat_map(|part| &part.claims).collect();
         claims.sort_by_key(|claim| claim.case);
         print_claims(claims.into_iter());

@@ -8,7 +8,7 @@ use crate::{console, saved_table};
 use bytesize::ByteSize;
 use clap::Args;
 use gamesearch::erased::{Header, SavedTable, Tally, ValueKind};
-use gamesearch::{Meter, Reason};
+use gamesearch::{Limits, Meter, Reason};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -23,8 +23,8 @@ pub(super) struct Info {
     limits: LimitFlags,
 }
 
-pub(super) fn open(path: &Path) -> Result<SavedTable> {
-    SavedTable::open(path).map_err(|stop| saved_table::failure(path, &stop))
+pub(super) fn open(path: &Path, limits: &Limits) -> Result<SavedTable> {
+    SavedTable::open(path, limits).map_err(|stop| saved_table::failure(path, &stop))
 }
 
 /// The lines that name a file's problem and options.
@@ -40,10 +40,9 @@ pub(super) fn about(header: &Header) -> String {
 
 impl Info {
     pub(super) fn run(&self) -> Result<Status> {
-        let table = open(&self.file)?;
-        let census = match Meter::run(&self.limits.allowance().limits, |meter| table.census(meter))
-            .into_outcome()
-        {
+        let limits = &self.limits.allowance().limits;
+        let table = open(&self.file, limits)?;
+        let census = match Meter::run(limits, |meter| table.census(meter)).into_outcome() {
             Ok(census) => census,
             Err(stop) if stop.reason() == Reason::Table => {
                 return Err(saved_table::failure(&self.file, &stop));

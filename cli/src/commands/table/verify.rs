@@ -28,18 +28,20 @@ pub(super) struct Verify {
 
 impl Verify {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let (table, name) = (open(&self.file)?, shown(&self.file));
+        let limits = &self.limits.allowance().limits;
+        let (table, name) = (open(&self.file, limits)?, shown(&self.file));
         let problem = problem_of(table.header(), context)
             .map_err(|why| Failure::new(format!("{name}: {}", printable(&why))))?;
-        let report =
-            Meter::run(&self.limits.allowance().limits, |meter| table.verify(&problem, meter));
+        let report = Meter::run(limits, |meter| table.verify(&problem, meter));
         console::end_progress();
         if self.stats {
             console::print_aside(&console::describe_stats(&name, report.stats()));
         }
         match report.into_outcome() {
             Ok(verified) => {
-                print_findings(&table, &verified);
+                let input =
+                    table.input().map_err(|stop| saved_table::failure(&self.file, &stop))?;
+                print_findings(&table, &input, &verified);
                 Ok(Status::Done)
             }
             Err(stop) if stop.reason() == Reason::FalseTable => {
@@ -83,15 +85,16 @@ fn problem_of(header: &Header, context: &Context<'_>) -> Result<ErasedProblem, S
     }
 }
 
-fn print_findings(table: &SavedTable, verified: &Verified) {
+fn print_findings(table: &SavedTable, input: &str, verified: &Verified) {
     console::say(format_args!("{}\ninput:", about(table.header())));
-    let lines: Vec<&str> = table.header().input.lines().collect();
-    for lines in lines.chunks(4096) {
-        let indented = |line: &&str| {
-            format!("    {}", printable(&line.replace('\t', " "))).trim_end().to_owned() + "\n"
-        };
-        console::print(&lines.iter().map(indented).collect::<String>());
+    let mut text = String::new();
+    for line in input.lines() {
+        text.extend([format!("    {}", printable(&line.replace('\t', " "))).trim_end(), "\n"]);
+        if text.len() > 1 << 16 {
+            console::print(&std::mem::take(&mut text));
+        }
     }
+    console::print(&text);
     print_claims(verified.claims.iter());
     let (states, whole) = (counted(table.states(), "state"), verified.is_whole);
     let extent = if whole { ", which is all that play can reach," } else { "," };

@@ -23,9 +23,9 @@ pub struct Comparison {
     pub minds_spacing: bool,
 }
 
-/// Judges part words by what C's `isspace` accepts, and by no other space of Unicode's.
+/// These are the only characters that testlib takes for blanks.
 fn is_space(symbol: char) -> bool {
-    symbol.is_ascii_whitespace() || symbol == '\x0B'
+    matches!(symbol, ' ' | '\t' | '\r' | '\n')
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -2,9 +2,9 @@
 //!
 //! Values are compared and not texts, which may differ with the solver and still be right.
 
-use super::{Detail, ErasedProblem, Position, Request, Solution, catch_panic};
+use super::{Detail, ErasedProblem, Position, Request, Solution, catch_panic, shows_a_fault};
 use crate::plugin::Value;
-use crate::{Limits, Reason, Stop};
+use crate::{Limits, Stop};
 use std::fmt;
 
 /// One way to run a problem: a solver, with its hooks or without.
@@ -122,7 +122,7 @@ pub fn cross_check(
                 Some(why) => return Err(Disagreement { found, ..wrong(why) }),
                 None => agreement.solutions.push(found),
             },
-            Ok(Err(stop)) if matches!(stop.reason(), Reason::UnsoundHook | Reason::FalsePlan) => {
+            Ok(Err(stop)) if shows_a_fault(stop.reason()) => {
                 return Err(wrong(stop.to_string()));
             }
             Ok(Err(stop)) => agreement.stopped.push((variant, stop)),

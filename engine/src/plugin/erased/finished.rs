@@ -14,10 +14,12 @@ use xxhash_rust::xxh3::xxh3_64;
 const FULLY_SAMPLED: u64 = 8;
 const NODES_A_MOVE: u64 = 64;
 
-/// A log whose frames are a case's key, the size and digest of its sample, and its result. An empty
-/// frame revokes all before it.
+/// A log whose frames are a case's key, the size and digest of its sample, a line that says what else
+/// shaped its result, and that result. An empty frame revokes all before it.
 pub struct FinishedCases {
     log: Log<'static>,
+    /// That line for this run, with its line break.
+    origin: String,
     places: HashMap<u64, Place>,
     recorded: AtomicU64,
     /// Whether a sample has shown that the rules have changed.
@@ -32,16 +34,19 @@ fn split(payload: &[u8]) -> Option<([u64; 3], &[u8])> {
 }
 
 impl FinishedCases {
-    /// Opens the results of the batch that `about` describes.
-    pub fn open(dir: &WorkDir, about: &str, limits: &Limits) -> Result<Self, Stop> {
-        let mut places = HashMap::new();
+    /// Opens the results of the batch that `about` describes, and takes those with this `origin`.
+    pub fn open(dir: &WorkDir, about: &str, origin: &str, limits: &Limits) -> Result<Self, Stop> {
+        let (mut places, origin) = (HashMap::new(), format!("{origin}\n"));
         let report = Meter::run(limits, |meter| {
             let search = xxh3_64(format!("cases {about}").as_bytes());
             let job = Job::claim(dir, search, Box::new(|| 0), Arc::clone(meter.disk()));
             Ok(Log::open(job, &mut |place, payload| {
                 meter.check_step(places.len())?;
                 match split(payload) {
-                    Some(([key, ..], _)) => drop(places.insert(key, place)),
+                    Some(([key, ..], rest)) if rest.starts_with(origin.as_bytes()) => {
+                        places.insert(key, place);
+                    }
+                    Some(_) => {}
                     None => places.clear(),
                 }
                 Ok(Progress::Whole)
@@ -49,7 +54,7 @@ impl FinishedCases {
         });
         let log = report.into_outcome()?;
         let (recorded, is_outdated, has_failed) = Default::default();
-        Ok(Self { log, places, recorded, is_outdated, has_failed })
+        Ok(Self { log, origin, places, recorded, is_outdated, has_failed })
     }
 
     /// How many results were saved.
@@ -68,7 +73,7 @@ impl FinishedCases {
             self.log.job.note("the rules have changed, so the saved results are not used");
             self.try_to(|| self.log.append(&[]).map(drop));
         }
-        (!self.is_outdated.load(SeqCst)).then(|| result.to_vec())
+        (!self.is_outdated.load(SeqCst)).then(|| result[self.origin.len()..].to_vec())
     }
 
     /// Saves the `result` of a `case` that took this many `nodes`.
@@ -76,7 +81,8 @@ impl FinishedCases {
         let is_early = self.recorded.fetch_add(1, SeqCst) < FULLY_SAMPLED;
         let moves = if is_early { FULL_SAMPLE } else { FULL_SAMPLE.min(nodes / NODES_A_MOVE) };
         let head = [key, moves, case.fingerprint(moves)].map(u64::to_le_bytes);
-        self.try_to(|| self.log.append(&[head.as_flattened(), result].concat()).map(drop));
+        let frame = [head.as_flattened(), self.origin.as_bytes(), result].concat();
+        self.try_to(|| self.log.append(&frame).map(drop));
     }
 
     /// Makes the results so far outlive the process.

@@ -9,6 +9,7 @@ mod best_line;
 mod claims;
 mod compare;
 mod cross_check;
+mod excerpt;
 mod finished;
 mod form;
 pub(super) mod handle;
@@ -21,6 +22,7 @@ mod problem;
 mod proofs;
 mod saved_table;
 mod solving;
+mod table_in_use;
 mod table_making;
 mod tabulate;
 mod typed;
@@ -34,6 +36,7 @@ pub use crate::input::document::Remarks;
 pub use crate::input::error::case_name;
 pub use crate::solver::analysis::{Figures, NodeClass, PuzzleFigures};
 pub use crate::store::table::{Header, ValueKind};
+pub use crate::work::{Durability, RulesId, behind_links, is_stream, write_atomically};
 pub use analysis::{Analysed, Drawing, View};
 pub use best_line::{Step, best_line, best_move};
 pub use claims::CaseClaim;
@@ -46,11 +49,12 @@ pub(crate) use move_names::find_move;
 pub use panics::catch_panic;
 pub use position::{Claimed, Position, RatedMoves, Solution, Standing};
 pub use private_parts::{
-    after_reading, among_rivals, cause, excerpt, has_room, last_in_process, peak_memory, stop_of,
-    title,
+    after_reading, among_rivals, cause, excerpt, has_room, last_in_process, peak_memory,
+    shows_a_fault, stop_of, title,
 };
 pub use problem::{ErasedProblem, InputCase};
 pub use proofs::{Proof, prove};
-pub use saved_table::{Fit, SavedTable, TableInUse, Tally, Verified};
+pub use saved_table::{SavedTable, Tally, Verified};
+pub use table_in_use::{Fit, TableInUse};
 pub use table_making::{NewPart, build_table, write_parts};
 pub(crate) use typed::TypedPosition;

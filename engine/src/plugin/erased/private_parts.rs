@@ -30,6 +30,18 @@ pub fn cause(stop: &Stop) -> String {
     stop.cause()
 }
 
+/// Returns true if a stop shows that a hook, a solver or a table is wrong, as no limit does.
+pub fn shows_a_fault(reason: Reason) -> bool {
+    matches!(
+        reason,
+        Reason::UnsoundHook
+            | Reason::FalsePlan
+            | Reason::Packing
+            | Reason::FalseTable
+            | Reason::Refuted
+    )
+}
+
 /// The most memory that the process has occupied so far, where the system tells.
 pub fn peak_memory() -> Option<u64> {
     crate::limits::peak_resident_bytes()

@@ -6,6 +6,7 @@ use crate::input::document::{Format, IsData, ReadCase, Record};
 use crate::input::{Cases, InputError, Reader};
 use crate::plugin::{OptionSpec, Options, Plugin, Problem, roster};
 use crate::table::lookup::Tells;
+use crate::work::RulesId;
 use crate::{Limits, Random};
 use std::sync::Arc;
 
@@ -26,6 +27,7 @@ pub struct ErasedProblem {
     pub split_moves: fn(&str, &Options) -> Option<Vec<String>>,
     pub ignores_case: bool,
     pub rules_version: &'static str,
+    pub rules_id: RulesId,
     pub option_specs: &'static [OptionSpec],
     pub options: Options,
     pub most_bytes: u64,
@@ -63,6 +65,7 @@ impl ErasedProblem {
             split_moves: P::split_moves,
             ignores_case: P::IGNORES_CASE,
             rules_version: P::RULES_VERSION,
+            rules_id: RulesId::new(P::RULES_VERSION),
             option_specs: P::OPTIONS,
             options: Options::defaults(P::OPTIONS),
             most_bytes: P::MOST_BYTES,

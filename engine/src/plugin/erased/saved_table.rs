@@ -1,20 +1,16 @@
-//! A table or proof in a file: what it holds, whether it is sound, and which cases it serves.
+//! A table or proof in a file: what it holds, and whether it is sound.
 
 use super::table_making::claims_of;
-use super::{CaseClaim, ErasedProblem, InputCase, Position, TablePart, catch_panic};
+use super::{CaseClaim, ErasedProblem, InputCase, Position};
 use crate::limits::Meter;
 use crate::store::table::{FORMAT_VERSION, Header, TableFile};
 use crate::table::other_rules;
 use crate::{Limits, Reason, Stop};
-use hashbrown::HashMap;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
-
-/// Rules that cannot be compared are sampled against at most this many parts.
-const MOST_SAMPLED: usize = 16;
+use std::sync::Arc;
 
 /// A file whose header has been read.
-pub struct SavedTable(Arc<TableFile>);
+pub struct SavedTable(pub(super) Arc<TableFile>);
 
 /// How many states have one value and distance.
 #[derive(Clone, Debug)]
@@ -49,13 +45,22 @@ impl SavedTable {
     /// # Errors
     ///
     /// [`Reason::Table`], if the file is no table.
-    pub fn open(path: &Path) -> Result<Self, Stop> {
-        TableFile::open(path).map(|file| Self(Arc::new(file)))
+    pub fn open(path: &Path, limits: &Limits) -> Result<Self, Stop> {
+        TableFile::open(path, limits).map(|file| Self(Arc::new(file)))
     }
 
     /// What it is about.
     pub fn header(&self) -> &Header {
         &self.0.header
+    }
+
+    /// Reads the text of its cases.
+    ///
+    /// # Errors
+    ///
+    /// If the file is damaged, or the memory limit has no room for the text.
+    pub fn input(&self) -> Result<String, Stop> {
+        self.0.input()
     }
 
     /// The size of the file.
@@ -98,8 +103,14 @@ impl SavedTable {
         Ok(tallies)
     }
 
-    fn read_cases(&self, problem: &ErasedProblem, limits: &Limits) -> Result<Vec<InputCase>, Stop> {
-        let Header { input, kind, is_misere, .. } = self.header();
+    /// The cases of its `input`.
+    pub(super) fn read_cases(
+        &self,
+        input: &str,
+        problem: &ErasedProblem,
+        limits: &Limits,
+    ) -> Result<Vec<InputCase>, Stop> {
+        let Header { kind, is_misere, .. } = self.header();
         if !problem.has_values(*kind, *is_misere) {
             return Err(other_rules("this game has no values of that kind"));
         }
@@ -125,8 +136,17 @@ impl SavedTable {
     ///
     /// [`Reason::FalseTable`] if it is not sound, [`Reason::Table`] if it cannot be read, or a limit.
     pub fn verify(&self, problem: &ErasedProblem, meter: &Meter<'_>) -> Result<Verified, Stop> {
+        let cases = self.read_cases(&self.input()?, problem, meter.limits())?;
+        self.verify_on(&cases, meter)
+    }
+
+    /// [`verify`](Self::verify), given the cases of its `input`.
+    pub(super) fn verify_on(
+        &self,
+        input: &[InputCase],
+        meter: &Meter<'_>,
+    ) -> Result<Verified, Stop> {
         let unsound = |why: String| Err(Stop::explained(Reason::FalseTable, why));
-        let input = self.read_cases(problem, meter.limits())?;
         let mut verified = Verified { is_whole: true, ..Verified::default() };
         for part in 0..self.0.parts() {
             let label = self.0.label(part);
@@ -158,124 +178,6 @@ impl SavedTable {
             Some(claim) => unsound(format!("it does not settle case {}", claim.case)),
             None if verified.claims.is_empty() => unsound("it covers no case".to_owned()),
             None => Ok(verified),
-        }
-    }
-
-    /// Makes ready to answer cases of `problem`.
-    ///
-    /// # Errors
-    ///
-    /// [`Reason::Table`] if it was made for another problem, other options or another version of the rules.
-    pub fn take_into_use(
-        self,
-        problem: &ErasedProblem,
-        is_misere: bool,
-        limits: &Limits,
-    ) -> Result<TableInUse, Stop> {
-        let header = self.header();
-        let settings = |options: &[(String, String)]| {
-            let settings: Vec<String> =
-                options.iter().map(|(name, value)| format!("{name}={value}")).collect();
-            settings.join(" ")
-        };
-        // An option that was added since the table was made had its default then.
-        let has_these = |options: &[(String, String)]| {
-            let then: Vec<_> = options.iter().map(|(name, value)| (&**name, &**value)).collect();
-            problem
-                .with_options(&then)
-                .is_ok_and(|then| then.option_list() == problem.option_list())
-        };
-        let why = match header {
-            Header { problem: name, .. } if name.is_empty() => {
-                "a program made it through the library".to_owned()
-            }
-            Header { problem: name, .. } if name != problem.name => {
-                format!("its problem is {name:?}")
-            }
-            Header { options, .. } if !has_these(options) => {
-                format!("its options are {:?}", settings(options))
-            }
-            Header { is_misere: true, .. } if !is_misere => "it is for --misere".to_owned(),
-            Header { is_misere: false, .. } if is_misere => "it is for normal play".to_owned(),
-            Header { rules_version: version, .. } if version != problem.rules_version => {
-                format!("their version was {version:?}")
-            }
-            _ => {
-                let cases = self.read_cases(problem, limits)?;
-                let parts = 0..self.0.parts();
-                let numbered = |part: usize| {
-                    self.0.label(part).cases.iter().map(move |&number| (number as usize, part))
-                };
-                let part_of_case = parts.clone().flat_map(numbered).collect();
-                let checks = parts.map(|_| OnceLock::new()).collect();
-                return Ok(TableInUse { file: self.0, cases, part_of_case, checks });
-            }
-        };
-        Err(other_rules(&why))
-    }
-}
-
-/// A table whose problem and options are the right ones.
-pub struct TableInUse {
-    file: Arc<TableFile>,
-    cases: Vec<InputCase>,
-    part_of_case: HashMap<usize, usize>,
-    /// For each part, whether its rules still behave as they did.
-    checks: Vec<OnceLock<Result<(), Stop>>>,
-}
-
-/// Whether a table serves a case.
-pub enum Fit {
-    /// This part does.
-    Serves(TablePart),
-    /// The rules may be the same, but the problem cannot tell.
-    Unproved,
-}
-
-impl TableInUse {
-    /// Whether it was made from this text, however the lines end.
-    pub fn has_input(&self, text: &str) -> bool {
-        self.file.header.input.lines().eq(text.lines())
-    }
-
-    /// Whether it has the values that the solver with this name gives.
-    pub fn serves(&self, problem: &ErasedProblem, solver: &str) -> bool {
-        problem.tells(solver).is_served_by(self.file.header.kind)
-    }
-
-    /// The part for `case`. If that was read from the table's own [input](Self::has_input), `own_number`
-    /// is its number there.
-    ///
-    /// # Errors
-    ///
-    /// [`Reason::Table`] if every part is for other rules.
-    pub fn fit(&self, case: &dyn Position, own_number: Option<usize>) -> Result<Fit, Stop> {
-        let (file, mut parts) = (&self.file, 0..self.file.parts());
-        let first_case = |part: usize| &*self.cases[file.label(part).cases[0] as usize - 1].case;
-        let holds = |part: usize, case: &dyn Position| {
-            let label = file.label(part);
-            case.tabulated(file.header.kind, Some(&label.packing), label.is_merged)?.hold_to(label)
-        };
-        let own = own_number.and_then(|number| self.part_of_case.get(&number).copied());
-        if let Some(part) = own.or_else(|| {
-            parts.clone().find(|&part| first_case(part).has_rules_of(case) == Some(true))
-        }) {
-            self.checks[part].get_or_init(|| holds(part, first_case(part))).clone()?;
-            return Ok(Fit::Serves(TablePart { file: Arc::clone(file), part }));
-        }
-        // The sample plays a state of the table under this case's rules, which need not expect it.
-        let looks_alike = |part: usize| {
-            first_case(part).has_rules_of(case).is_none()
-                && (file.parts() > MOST_SAMPLED
-                    || catch_panic(|| {
-                        case.with_start_of(first_case(part))
-                            .is_some_and(|twin| holds(part, &*twin).is_ok())
-                    }) == Ok(true))
-        };
-        if parts.any(looks_alike) {
-            Ok(Fit::Unproved)
-        } else {
-            Err(other_rules("none of its cases has the rules of this one"))
         }
     }
 }

@@ -63,7 +63,7 @@ impl ErasedProblem {
         }
     }
 
-    pub(super) fn option_list(&self) -> Vec<(String, String)> {
+    fn option_list(&self) -> Vec<(String, String)> {
         self.options.iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
     }
 }
@@ -120,7 +120,8 @@ pub(super) fn claims_of(
     numbers.iter().zip(cases).map(claim).collect()
 }
 
-/// Writes the file of some `parts` that were made from `input`.
+/// Writes the file of some `parts`. `input` holds their cases and no others, so the file numbers
+/// them from 1, whatever their numbers were.
 ///
 /// # Errors
 ///
@@ -130,7 +131,7 @@ pub fn write_parts(
     problem: &ErasedProblem,
     (is_misere, is_proof): (bool, bool),
     input: &str,
-    parts: &[&NewPart],
+    parts: &mut [NewPart],
 ) -> io::Result<()> {
     let kind = parts.first().map_or(problem.usual_values.kind(), |part| part.kind);
     if parts.iter().any(|part| part.kind != kind) {
@@ -138,12 +139,17 @@ pub fn write_parts(
     }
     let header = Header {
         problem: problem.name.to_owned(),
-        rules_version: problem.rules_version.to_owned(),
+        rules: problem.rules_id.as_str().to_owned(),
         options: problem.option_list(),
         is_misere,
         is_proof,
         kind,
-        input: input.to_owned(),
     };
-    write_table(out, &header, &parts.iter().map(|part| &part.encoded).collect::<Vec<_>>())
+    let mut numbers: Vec<u64> =
+        parts.iter().flat_map(|part| &part.encoded.label.cases).copied().collect();
+    numbers.sort_unstable();
+    for number in parts.iter_mut().flat_map(|part| &mut part.encoded.label.cases) {
+        *number = numbers.partition_point(|other| other <= number) as u64;
+    }
+    write_table(out, &header, input, &parts.iter().map(|part| &part.encoded).collect::<Vec<_>>())
 }

@@ -37,8 +37,8 @@ pub(crate) trait CaseTable {
 
     fn label(&self, built: &Built) -> Result<PartLabel, Reason>;
 
-    /// Fails unless the rules behave as they did when `label` was made.
-    fn hold_to(&self, label: &PartLabel) -> Result<(), Stop>;
+    /// `label`, with its sample of play taken again under these rules.
+    fn resample(&self, label: &PartLabel) -> PartLabel;
 
     /// Checks a table, and returns the entries of all starts, and whether it relied on `canonical`.
     fn check(
@@ -104,8 +104,8 @@ impl<P: Problem> CaseTable for (&TypedPosition<P>, Box<dyn Tabulated<P::State> +
         self.1.label(&self.0.starts[0], built)
     }
 
-    fn hold_to(&self, label: &PartLabel) -> Result<(), Stop> {
-        self.1.hold_to(label, &self.0.starts[0])
+    fn resample(&self, label: &PartLabel) -> PartLabel {
+        self.1.resample(label, &self.0.starts[0])
     }
 
     fn check(
@@ -135,9 +135,7 @@ impl<P: Problem> TypedPosition<P> {
         };
         let report = Meter::run(&request.limits, |meter| {
             let of = self.task(!label.is_merged).tabulated(kind, Some(&label.packing))?;
-            let holding =
-                Holding::for_lookups(file, *part, self.starts.len(), of.facts().ranks, meter)?;
-            of.answer(&holding, &self.starts, question, meter)
+            of.answer(&Holding::File(Arc::clone(file), *part), &self.starts, question, meter)
         });
         Some(Report { outcome: report.outcome.transpose()?, stats: report.stats })
     }

@@ -4,7 +4,7 @@ use crate::game::Game;
 use crate::limits::Meter;
 use crate::solver::found::Found;
 use crate::store::Registry;
-use crate::verify::follow;
+use crate::verify::{check_heuristic, follow};
 use crate::{Fitness, GameState, Moves, Plan, Reason, Stop, Weighted};
 use std::cell::RefCell;
 use std::fmt;
@@ -131,7 +131,9 @@ pub(in crate::solver) fn plan_with<S: Weighted>(
         over_budget: S::budget(game.rules).map_or(u64::MAX, |budget| budget.saturating_add(1)),
         meter,
     })?;
-    Ok(case.best.into_inner().map(|plan| plan.bounded_by(lower_bound)))
+    let Some(plan) = case.best.into_inner() else { return Ok(None) };
+    check_heuristic(game, starts, &plan)?;
+    Ok(Some(plan.bounded_by(lower_bound)))
 }
 
 struct Case<'a, S: Weighted> {
@@ -204,6 +206,7 @@ impl<S: Weighted> SearchSpace for States<'_, S> {
         let game = self.case.game;
         let state = self.registry.get(state as usize)?.into_owned();
         for index in 0..game.candidates(&state, &mut self.moves).len() {
+            self.case.meter.check_move(index)?;
             let mv = self.moves[index];
             self.add(state.apply(game.rules, mv), state.cost(game.rules, mv), out)?;
         }

@@ -6,6 +6,10 @@
 //! (Ueda and others, "Weak proof-number search", 2008). And a child may go some way past the second
 //! best before the search turns to that (Pawlewicz and Lew, "Improving depth-first PN-search: 1 + ε
 //! trick", 2007).
+//!
+//! In a deep, narrow game the search can still spend its time walking up and down the same long
+//! path. Where most visits are to positions that it has seen, it lets children go further past the
+//! second best, which makes it more like a depth-first search.
 
 use crate::game::Game;
 use crate::limits::{Meter, NodeCounter};
@@ -23,6 +27,9 @@ const MOST_STINT: u64 = 1 << 12;
 /// To lose a result costs more here than in alpha-beta, so each counts as this many towards the
 /// growth of the transposition table.
 const RESULT_WEIGHT: u64 = 16;
+
+/// The slack grows while a stint makes more than this many visits for each new position.
+const MOST_VISITS: u64 = 8;
 
 /// The method of `dfpn`.
 pub(crate) struct ProofNumbers;
@@ -77,6 +84,10 @@ pub(crate) struct Search<'a, S: TwoPlayer> {
     children: BudgetedVec<Child<S>>,
     moves: Moves<S::Move>,
     nodes: u64,
+    /// How many positions this stint has visited for the first time.
+    first_visits: u64,
+    /// How much further than usual a child may go past the second best.
+    slack: u32,
     results: u64,
     answer: Option<i32>,
 }
@@ -110,6 +121,8 @@ impl<'a, S: TwoPlayer> Prober<'a, S> for Search<'a, S> {
             children: BudgetedVec::new(meter.account()),
             moves: Moves::new(),
             nodes: 0,
+            first_visits: 0,
+            slack: 0,
             results: 0,
             answer: None,
         }
@@ -163,7 +176,8 @@ impl<S: TwoPlayer> Search<'_, S> {
         mut root: Option<(Child<S>, i32)>,
         tables: &mut Tables<'_, S>,
     ) -> Result<(), Stop> {
-        let pause_at = self.nodes + (self.nodes + 16).min(MOST_STINT);
+        let stint = (self.nodes + 16).min(MOST_STINT);
+        let pause_at = self.nodes + stint;
         let mut counter = self.meter.node_counter();
         self.game.tuned(
             #[inline(always)]
@@ -175,9 +189,16 @@ impl<S: TwoPlayer> Search<'_, S> {
                         self.enter(game, child, (threshold, limits), tables, &mut counter)?;
                     }
                 }
-                Ok(())
+                Ok::<_, Stop>(())
             },
-        )
+        )?;
+        let first_visits = std::mem::take(&mut self.first_visits);
+        if self.nodes >= pause_at {
+            let is_thrashing = stint > MOST_VISITS * first_visits;
+            self.slack =
+                if is_thrashing { (4 * self.slack + 1).min(1 << 28) } else { self.slack / 2 };
+        }
+        Ok(())
     }
 
     /// The child of the top frame to search next, with its threshold and limits. If there is none,
@@ -205,7 +226,7 @@ impl<S: TwoPlayer> Search<'_, S> {
             return None;
         }
         let limits = Numbers {
-            proof: frame.limits.proof.min(second.saturating_add(second / 4 + 1)),
+            proof: frame.limits.proof.min(second.saturating_add(second / 4 + 1 + self.slack)),
             disproof: frame.limits.disproof - others,
         };
         frame.current = frame.first_child + best;
@@ -220,7 +241,7 @@ impl<S: TwoPlayer> Search<'_, S> {
     fn enter(
         &mut self,
         game: Game<'_, S>,
-        Child { state, hash, same_player, .. }: Child<S>,
+        Child { state, hash, same_player, numbers }: Child<S>,
         (threshold, limits): (i32, Numbers),
         tables: &mut Tables<'_, S>,
         counter: &mut NodeCounter<'_>,
@@ -232,6 +253,7 @@ impl<S: TwoPlayer> Search<'_, S> {
         }
         counter.tick()?;
         self.nodes += 1;
+        self.first_visits += u64::from(numbers == Numbers::NEW);
         let (first_child, mut best) = (self.children.len(), i32::MIN);
         if game.candidates(&state, &mut self.moves).is_empty()
             && game.moves(&state, &mut self.moves).is_empty()

@@ -111,7 +111,8 @@ impl<S: GameState, I: Pruning<S>> Expander<'_, S, I> {
                 unpacked.as_ref().unwrap_or_else(|| &set.whole().unwrap_or_default()[parent])
             }
             let state = borrow(&unpacked, known.unwrap_or(&queue.set), parent);
-            for &mv in self.game.candidates(state, &mut moves) {
+            for (place, &mv) in self.game.candidates(state, &mut moves).iter().enumerate() {
+                self.meter.check_move(place)?;
                 let state = borrow(&unpacked, known.unwrap_or(&queue.set), parent);
                 let child = self.game.child(state, mv);
                 if self.identity.keeps(&child, self.depth + 1) {

@@ -1,13 +1,15 @@
 //! Tables for programs that call the solvers themselves.
 
 use super::lookup::{Lookup, Tells, best_move};
-use super::tabulation::{lacks_bytes, other_rules};
+use super::tabulation::{hold_to_sample, lacks_bytes, other_rules, other_version, outdated};
 use super::{Holding, Retract, Tabulation, Value, build, retract};
 use crate::game::{Game, Objective};
 use crate::limits::Meter;
-use crate::store::table::{EncodedPart, Header, PartLabel, TableFile, ValueKind, write_whole};
+use crate::store::table::{EncodedPart, Header, PartLabel, TableFile, ValueKind, save_for_library};
+use crate::work::{Maker, RulesId};
 use crate::{GameState, Impartial, Limits, Ranked, Report, Retractable, Stop, TwoPlayer, Weighted};
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -18,6 +20,7 @@ pub struct Spec<'r, S: GameState> {
     objective: Objective<S>,
     kind: ValueKind,
     retract: Option<Retract<S>>,
+    rules_id: RulesId,
 }
 
 impl<S: GameState> fmt::Debug for Spec<'_, S> {
@@ -28,7 +31,8 @@ impl<S: GameState> fmt::Debug for Spec<'_, S> {
 
 impl<'r, S: GameState> Spec<'r, S> {
     fn new(rules: &'r S::Rules, objective: Objective<S>, kind: ValueKind) -> Self {
-        Self { game: Game::new(rules).only_canonical(), objective, kind, retract: None }
+        let game = Game::new(rules).only_canonical();
+        Self { game, objective, kind, retract: None, rules_id: RulesId::default() }
     }
 
     /// Each state's distance to a goal, as [`Value::Solved`] or [`Value::Unsolvable`]. With a
@@ -80,8 +84,15 @@ impl<'r, S: GameState> Spec<'r, S> {
         Self { retract: Some(retract), ..self }
     }
 
+    /// Lets every program that declares this `version` [open](Self::open) the table with no check,
+    /// and has them refuse a table of another version. Change it whenever the rules, `canonical` or
+    /// the keys of states change. A program that ships with a table should declare one.
+    pub fn rules_version(self, version: &str) -> Self {
+        Self { rules_id: RulesId::new(version), ..self }
+    }
+
     fn tabulation(&self) -> Result<Tabulation<'r, S>, Stop> {
-        let Self { game, objective, kind, retract } = *self;
+        let Self { game, objective, kind, retract, .. } = *self;
         let (referee, packer) =
             (objective.under(game.rules), game.packer().ok_or_else(lacks_bytes)?);
         Ok(Tabulation { game, referee, kind, packer, retract, is_vast: |_, _| false })
@@ -103,31 +114,54 @@ impl<'r, S: GameState> Spec<'r, S> {
                     ..PartLabel::default()
                 },
             };
-            Ok(Table { of, label, holding: Holding::Memory(Arc::new(built.entries)) })
+            let holding = Holding::Memory(Arc::new(built.entries));
+            Ok(Table { of, label, holding, rules_id: self.rules_id.clone() })
         })
     }
 
     /// Opens a table that was [saved](Table::save) with the same `about`. Only its header is read
-    /// now, and then a block for each look-up.
+    /// now, and then a block at a time.
+    ///
+    /// If another program saved it, and no [version](Self::rules_version) says that the rules are the
+    /// same, every entry is first checked against the rules. That takes about as long as
+    /// [`Table::verify`]. If the file can be written, it then records the check for the next time.
     ///
     /// # Errors
     ///
     /// [`Reason::Table`](crate::Reason::Table) if the file is no table, or one of other values, or if
-    /// `about` differs, or the rules behave otherwise on a sample of states.
+    /// `about` or the version differs, or the rules have changed in a way that makes it wrong.
     pub fn open(&self, path: impl AsRef<Path>, about: &str) -> Result<Table<'r, S>, Stop> {
-        let (of, file) = (self.tabulation()?, TableFile::open(path.as_ref())?);
-        let label = file.only_part(&Header::of_library(self.kind, about))?.clone();
-        if label.packing != of.packer.name() || !label.is_merged {
+        let (of, limits) = (self.tabulation()?, &Limits::new());
+        let file = Arc::new(TableFile::open(path.as_ref(), limits)?);
+        let saved = file.only_part(self.kind, about)?;
+        let maker = self.rules_id.maker_of(&file.header.rules);
+        if maker == Maker::OtherVersion {
+            return Err(other_version(&file.header.rules));
+        }
+        if saved.packing != of.packer.name() || !saved.is_merged {
             return Err(other_rules("it files its states in another way"));
         }
-        if label.fingerprint.0 > 0 {
-            let anchor = of.packer.unpack_checked(&label.anchor);
-            of.hold_to(
-                &label,
-                &anchor.ok_or_else(|| other_rules("its states are of another type"))?,
-            )?;
-        }
-        Ok(Table { of, label, holding: Holding::File(Arc::new(file), 0) })
+        let holding = Holding::File(Arc::clone(&file), 0);
+        let mut table =
+            Table { of, label: saved.clone(), holding, rules_id: self.rules_id.clone() };
+        let check = || {
+            if saved.fingerprint.0 > 0 {
+                let anchor = table.of.packer.unpack_checked(&saved.anchor);
+                let anchor = anchor.ok_or_else(|| other_rules("its states are of another type"))?;
+                table.label = table.of.resample(saved, &anchor);
+            }
+            if maker == Maker::SameRules {
+                return hold_to_sample(saved, &table.label);
+            }
+            table.check(None, limits).into_outcome().map_err(outdated)?;
+            // A file that cannot be written is checked again the next time.
+            let _ = file.adopt(&self.rules_id, std::slice::from_ref(&table.label));
+            Ok(())
+        };
+        // The current rules need not expect the states that other rules have saved.
+        let checked = catch_unwind(AssertUnwindSafe(check));
+        checked.unwrap_or_else(|_| Err(other_rules("the rules panic on one of its states")))?;
+        Ok(table)
     }
 }
 
@@ -137,6 +171,7 @@ pub struct Table<'r, S: GameState> {
     of: Tabulation<'r, S>,
     label: PartLabel,
     holding: Holding,
+    rules_id: RulesId,
 }
 
 impl<S: GameState> fmt::Debug for Table<'_, S> {
@@ -151,14 +186,24 @@ impl<S: GameState> Table<'_, S> {
         self.holding.len()
     }
 
-    /// The value of `state`, or `None` if the table does not settle it.
+    /// The value of `state`, or `None` if the table does not settle it. A value from a file is
+    /// checked along its best line.
     ///
     /// # Errors
     ///
-    /// [`Reason::Table`](crate::Reason::Table) if the file is damaged.
+    /// [`Reason::Table`](crate::Reason::Table) if the file is damaged, and
+    /// [`Reason::FalseTable`](crate::Reason::FalseTable) if the line contradicts the value.
     pub fn value(&self, state: &S) -> Result<Option<Value>, Stop> {
         let Tabulation { kind, referee, .. } = self.of;
-        Ok(Tells::all_of(kind).value(kind, self.of.entry(&self.holding, state)?, referee.budget()))
+        let entry = self.of.entry(&self.holding, state)?;
+        let value = Tells::all_of(kind).value(kind, entry, referee.budget());
+        if value.is_some() && matches!(self.holding, Holding::File(..)) {
+            let states = std::slice::from_ref(state);
+            let check =
+                |meter: &Meter<'_>| self.of.check_lines(&self.holding, states, false, meter);
+            Meter::run(&Limits::new(), check).into_outcome()?;
+        }
+        Ok(value)
     }
 
     /// The first of the best moves of `state`: the winner hurries, and the loser delays. It is
@@ -166,7 +211,7 @@ impl<S: GameState> Table<'_, S> {
     ///
     /// # Errors
     ///
-    /// [`Reason::Table`](crate::Reason::Table) if the file is damaged.
+    /// Those of [`value`](Self::value).
     pub fn best_move(&self, state: &S) -> Result<Option<S::Move>, Stop> {
         let Tabulation { kind, referee, .. } = self.of;
         if referee.is_goal(state) || matches!(self.value(state)?, None | Some(Value::Unsolvable)) {
@@ -186,7 +231,8 @@ impl<S: GameState> Table<'_, S> {
         Meter::run(limits, |meter| {
             let entries = self.holding.loaded(self.of.packer.rank_count(), meter)?;
             let part = EncodedPart::of(self.label.clone(), &entries, meter)?;
-            write_whole(path.as_ref(), &Header::of_library(self.of.kind, about), &part)
+            let header = Header::of_library(self.of.kind, &self.rules_id);
+            save_for_library(path.as_ref(), &header, about, &part)
         })
     }
 
@@ -195,6 +241,10 @@ impl<S: GameState> Table<'_, S> {
     ///
     /// It stops with [`Reason::FalseTable`](crate::Reason::FalseTable) at a state that is wrong or missing.
     pub fn verify(&self, starts: &[S], limits: &Limits) -> Report<()> {
+        self.check(Some(starts), limits)
+    }
+
+    fn check(&self, starts: Option<&[S]>, limits: &Limits) -> Report<()> {
         Meter::run(limits, |meter| {
             let entries = self.holding.loaded(self.of.packer.rank_count(), meter)?;
             self.of.check(&entries, self.label.is_whole, starts, meter).map(drop)

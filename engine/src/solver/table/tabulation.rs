@@ -1,6 +1,7 @@
 //! The typed side of a table: what turns a game's states into keys, and its keys into moves.
 
 use super::build::Built;
+use super::line_check::LineCheck;
 use super::space::{Explorer, Facts, Node, Space, Steps};
 use crate::game::{Game, Packer, Referee};
 use crate::limits::Meter;
@@ -10,6 +11,7 @@ use crate::store::table::{
 use crate::verify::fingerprint::{FULL_SAMPLE, fingerprint};
 use crate::verify::table::Checker;
 use crate::{GameState, List, Moves, Reason, Retractable, Stop};
+use std::fmt;
 use std::sync::Arc;
 
 /// A small table gets a sample of this many moves for each entry, so that many of them stay cheap.
@@ -42,22 +44,6 @@ pub(crate) enum Holding {
 }
 
 impl Holding {
-    /// A part of a file, in memory if that is quicker for so many `lookups`, and it fits.
-    pub(crate) fn for_lookups(
-        file: &Arc<TableFile>,
-        part: usize,
-        lookups: usize,
-        ranks: Option<u64>,
-        meter: &Meter<'_>,
-    ) -> Result<Self, Stop> {
-        let holding = Self::File(Arc::clone(file), part);
-        match file.is_worth_loading(part, lookups).then(|| holding.loaded(ranks, meter)) {
-            Some(Err(stop)) if stop.reason() == Reason::Memory => Ok(holding),
-            Some(loaded) => loaded.map(Self::Memory),
-            None => Ok(holding),
-        }
-    }
-
     pub(crate) fn len(&self) -> u64 {
         match self {
             Self::Memory(entries) => entries.len() as u64,
@@ -107,6 +93,29 @@ pub(crate) fn other_rules(why: &str) -> Stop {
     Stop::explained(Reason::Table, format!("it was made for other rules: {why}"))
 }
 
+/// The refusal of a table whose rules had another declared `version`.
+pub(crate) fn other_version(version: &str) -> Stop {
+    other_rules(&format!("their version was {version:?}"))
+}
+
+/// The refusal of another program's table, given why its check ended.
+pub(crate) fn outdated(stop: Stop) -> Stop {
+    match stop.reason() {
+        Reason::FalseTable | Reason::Packing => {
+            other_rules(&format!("{}; build it again", stop.cause()))
+        }
+        _ => stop,
+    }
+}
+
+/// Fails unless a sample of the current rules, which `resampled` holds, is the one in `label`.
+pub(crate) fn hold_to_sample(label: &PartLabel, resampled: &PartLabel) -> Result<(), Stop> {
+    if label.fingerprint.1 == resampled.fingerprint.1 {
+        return Ok(());
+    }
+    Err(other_rules("a sample of states behaves otherwise"))
+}
+
 impl<S: GameState> Tabulation<'_, S> {
     /// The keys of the canonical forms of `states`, each of which must give its state back.
     pub(crate) fn keys_of(&self, states: &[S], meter: &Meter<'_>) -> Result<KeyList, Reason> {
@@ -139,6 +148,36 @@ impl<S: GameState> Tabulation<'_, S> {
         Ok(entry.unwrap_or(self.kind.unknown()))
     }
 
+    /// Checks what a saved table says of each of `starts` along its best line, and if it
+    /// `rates_moves`, what it says of every move of the first. A table in memory was just built.
+    pub(crate) fn check_lines(
+        &self,
+        holding: &Holding,
+        starts: &[S],
+        rates_moves: bool,
+        meter: &Meter<'_>,
+    ) -> Result<(), Stop> {
+        let Holding::File(file, part) = holding else { return Ok(()) };
+        let show = |key: StateKey<'_>, f: &mut fmt::Formatter<'_>| {
+            key.state(&self.packer).map_or(Ok(()), |state| write!(f, "{state:?}"))
+        };
+        let (mut lines, mut keys) =
+            (LineCheck::new(self, (file, *part), &show, meter), KeyList::default());
+        let mut check = |state: &S| -> Result<bool, Stop> {
+            keys.clear();
+            Ok(self.push_key(state, &mut keys)? && lines.check_from(keys.get(0))?)
+        };
+        for (index, start) in starts.iter().enumerate() {
+            // A start that has no entry is valued by its children.
+            if !check(start)? || (rates_moves && index == 0) {
+                for &mv in &*self.referee.moves(start) {
+                    check(&start.apply(self.game.rules, mv))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// The label of a table that was solved from `start` and perhaps others.
     pub(crate) fn label(&self, start: &S, built: &Built) -> Result<PartLabel, Reason> {
         let mut anchor = Vec::new();
@@ -159,13 +198,10 @@ impl<S: GameState> Tabulation<'_, S> {
         fingerprint(self.game, Some(self.referee.objective), start, moves)
     }
 
-    /// Fails unless the rules behave from `start` as they did when `label` was made.
-    pub(crate) fn hold_to(&self, label: &PartLabel, start: &S) -> Result<(), Stop> {
-        let (sample, digest) = label.fingerprint;
-        if self.fingerprint(start, sample.min(FULL_SAMPLE)) == digest {
-            return Ok(());
-        }
-        Err(other_rules("a sample of states behaves otherwise"))
+    /// `label`, with its sample of play taken again from `start` under the current rules.
+    pub(crate) fn resample(&self, label: &PartLabel, start: &S) -> PartLabel {
+        let moves = label.fingerprint.0.min(FULL_SAMPLE);
+        PartLabel { fingerprint: (moves, self.fingerprint(start, moves)), ..label.clone() }
     }
 
     /// Checks a table, and returns the entries of the `starts`, and whether it relied on `canonical`.
@@ -173,7 +209,7 @@ impl<S: GameState> Tabulation<'_, S> {
         &self,
         entries: &Entries,
         is_whole: bool,
-        starts: &[S],
+        starts: Option<&[S]>,
         meter: &Meter<'_>,
     ) -> Result<(Vec<Entry>, bool), Stop> {
         let Self { referee, packer, is_vast, kind, .. } = *self;

@@ -12,7 +12,7 @@ use crate::hardware::release_free_memory;
 use crate::limits::Meter;
 use crate::store::Framing;
 use crate::work::Job;
-use crate::{Reason, Stop};
+use crate::{Known, Reason, Stop};
 use std::sync::{Arc, OnceLock};
 
 /// Where the states that a sweep is given belong.
@@ -88,6 +88,9 @@ impl<'a> Resumable<'a> {
         if depth > 0 {
             saved.job().note(&format!("going on from depth {depth}"));
         }
+        if seeks_goal {
+            meter.prove(Known::MovesAtLeast(depth as u64));
+        }
         Ok(Self {
             rules,
             meter,
@@ -146,7 +149,10 @@ impl<'a> Resumable<'a> {
                     self.stage = Stage::Disk(None);
                     return self.step(is_last);
                 }
-                Ok(None) => self.is_untested = false,
+                Ok(None) => {
+                    self.is_untested = false;
+                    self.meter.prove(Known::MovesAtLeast(self.depth as u64 + 1));
+                }
                 found => return Ok(found?),
             }
         }

@@ -11,6 +11,10 @@ pub(super) fn damaged(what: &str) -> Stop {
     Stop::explained(Reason::Table, format!("it is damaged: {what}"))
 }
 
+pub(super) fn unreadable(error: &std::io::Error) -> Stop {
+    Stop::explained(Reason::Table, error.to_string())
+}
+
 pub(super) fn to_bytes(value: &impl Serialize) -> Vec<u8> {
     postcard::to_extend(value, Vec::new()).expect("numbers, strings and lists have bytes")
 }
@@ -22,10 +26,17 @@ pub(super) fn from_bytes<'b, T: Deserialize<'b>>(bytes: &'b [u8], what: &str) ->
     }
 }
 
+/// The length and the checksum of a payload in several pieces, unless it is too long for a frame.
+pub(super) fn head(payload: &[&[u8]]) -> Option<[u8; HEAD]> {
+    let len = u32::try_from(payload.iter().map(|piece| piece.len()).sum::<usize>()).ok()?;
+    let mut checksum = crc32fast::Hasher::new();
+    payload.iter().for_each(|piece| checksum.update(piece));
+    Some((u64::from(len) | u64::from(checksum.finalize()) << 32).to_le_bytes())
+}
+
 pub(super) fn seal(value: &impl Serialize) -> Result<Vec<u8>, Reason> {
     let payload = to_bytes(value);
-    let len = u32::try_from(payload.len()).or(Err(Reason::Memory))?;
-    Ok([&len.to_le_bytes()[..], &crc32fast::hash(&payload).to_le_bytes(), &payload].concat())
+    Ok([&head(&[&payload]).ok_or(Reason::Memory)?[..], &payload].concat())
 }
 
 /// The length of the frame that begins with `head`.

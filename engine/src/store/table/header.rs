@@ -1,8 +1,10 @@
 //! What a table's file says of itself, and of each of its parts.
 
 use super::ValueKind;
-use super::frame::{self, damaged};
+use super::frame::{self, damaged, unreadable};
+use crate::work::RulesId;
 use crate::{Reason, Stop};
+use std::io::{self, BufRead, BufReader, Read, Write};
 
 pub(super) const MAGIC: &[u8; 16] = b"gamesearch table";
 pub(crate) const FORMAT_VERSION: u32 = 1;
@@ -11,13 +13,16 @@ pub(crate) const FORMAT_VERSION: u32 = 1;
 const KINDS: [ValueKind; 5] =
     [ValueKind::Cost, ValueKind::Outcome, ValueKind::Score, ValueKind::Grundy, ValueKind::Estimate];
 
-/// What a table is about.
+/// The fields before the input take no more bytes than this.
+const MOST_FIELD_BYTES: u64 = 1 << 20;
+
+/// What a table is about. In the file, the text of its input follows these fields.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Header {
     /// The problem's name. It is empty if a program made the table through the library.
     pub problem: String,
-    /// The problem's `RULES_VERSION`.
-    pub rules_version: String,
+    /// The [identity](RulesId) of the rules that made the table, or that last checked it.
+    pub rules: String,
     /// The name and value of each of its options.
     pub options: Vec<(String, String)>,
     /// Whether the game is played so that whoever cannot move wins.
@@ -26,32 +31,58 @@ pub struct Header {
     pub is_proof: bool,
     /// What its values are.
     pub kind: ValueKind,
-    /// The text of the input, or what the program said of its rules.
-    pub input: String,
 }
 
-type HeaderFields = (String, String, Vec<(String, String)>, bool, bool, u32, String);
+/// The last of these is the length of the input.
+type HeaderFields = (String, String, Vec<(String, String)>, bool, bool, u32, u64);
 
 impl Header {
-    /// The header of a table that a program makes of the rules that it describes as `about`.
-    pub(crate) fn of_library(kind: ValueKind, about: &str) -> Self {
-        let (problem, rules_version, options) = Default::default();
-        let input = about.to_owned();
-        Self { problem, rules_version, options, is_misere: false, is_proof: false, kind, input }
+    /// The header of a table that a program makes through the library.
+    pub(crate) fn of_library(kind: ValueKind, rules: &RulesId) -> Self {
+        let (problem, options, rules) = (String::new(), Vec::new(), rules.as_str().to_owned());
+        Self { problem, rules, options, is_misere: false, is_proof: false, kind }
     }
 
-    pub(super) fn seal(&self) -> Result<Vec<u8>, Reason> {
-        let Self { problem, rules_version, options, is_misere, is_proof, kind, input } = self;
+    /// Writes the header's frame, and returns its length. The `input` may be large, so it is not copied.
+    pub(super) fn write(&self, input: &str, out: &mut dyn Write) -> io::Result<u64> {
+        let Self { problem, rules, options, is_misere, is_proof, kind } = self;
         let kind = KINDS.iter().take_while(|&other| other != kind).count() as u32;
-        frame::seal(&(problem, rules_version, options, is_misere, is_proof, kind, input))
+        let fields = (problem, rules, options, is_misere, is_proof, kind, input.len() as u64);
+        let payload = [&*frame::to_bytes(&fields), input.as_bytes()];
+        let head = frame::head(&payload).filter(|_| payload[0].len() as u64 <= MOST_FIELD_BYTES);
+        out.write_all(
+            &head.ok_or_else(|| io::Error::other("the input is too large for a table"))?,
+        )?;
+        payload.iter().try_for_each(|piece| out.write_all(piece))?;
+        Ok((frame::HEAD + payload[0].len() + input.len()) as u64)
     }
 
-    pub(super) fn open(frame: &[u8]) -> Result<Self, Stop> {
-        let (problem, rules_version, options, is_misere, is_proof, kind, input): HeaderFields =
-            frame::open(frame, "the header")?;
+    /// Reads the frame that begins with `head` and goes on in `source`. Returns the length of the
+    /// input too, which ends the frame and is not kept.
+    pub(super) fn read(head: &[u8], source: &mut dyn Read) -> Result<(Self, u64), Stop> {
+        let len = frame::len_of(head).unwrap_or(0).saturating_sub(frame::HEAD as u64);
+        let (mut payload, mut opening) = (BufReader::new(source.take(len)), Vec::new());
+        let mut checksum = crc32fast::Hasher::new();
+        while let piece @ [_, ..] = payload.fill_buf().map_err(|error| unreadable(&error))? {
+            checksum.update(piece);
+            if (opening.len() as u64) < MOST_FIELD_BYTES {
+                opening.extend_from_slice(piece);
+            }
+            let count = piece.len();
+            payload.consume(count);
+        }
+        if head[4..] != checksum.finalize().to_le_bytes() {
+            return Err(damaged("the header fails its checksum"));
+        }
+        let fields = postcard::take_from_bytes::<HeaderFields>(&opening).ok();
+        let fills_frame = |(fields, rest): &(HeaderFields, &[u8])| {
+            fields.6 == len - (opening.len() - rest.len()) as u64
+        };
+        let ((problem, rules, options, is_misere, is_proof, kind, input_len), _) =
+            fields.filter(fills_frame).ok_or_else(|| damaged("the header is malformed"))?;
         let kind =
             *KINDS.get(kind as usize).ok_or_else(|| damaged("its values are of no known kind"))?;
-        Ok(Self { problem, rules_version, options, is_misere, is_proof, kind, input })
+        Ok((Self { problem, rules, options, is_misere, is_proof, kind }, input_len))
     }
 }
 

@@ -2,6 +2,7 @@
 //! compiled once. `docs/table-format.md` specifies the file.
 
 mod block;
+mod cache;
 mod entries;
 mod entry;
 mod frame;
@@ -27,4 +28,4 @@ pub(crate) use marks::{Marks, Visit};
 pub(crate) use reader::TableFile;
 pub(crate) use values::{Cell, PaletteCache, Values};
 pub(crate) use wording::counted_moves;
-pub(crate) use writer::{EncodedPart, write_table, write_whole};
+pub(crate) use writer::{EncodedPart, save_for_library, write_table};

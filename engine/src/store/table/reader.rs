@@ -1,33 +1,38 @@
 //! Reads a table's file a block at a time, and trusts none of its bytes.
 
 use super::block::{Block, MOST_ENTRIES, decode_keys};
-use super::frame::{self, damaged};
+use super::cache::BlockCache;
+use super::frame::{self, damaged, unreadable};
 use super::header::{Listing, MAGIC, open_directory};
+use super::writer::write_file;
 use super::{Entries, Entry, FORMAT_VERSION, Header, Index, KeyList, KeySet, Marks, PaletteCache};
-use super::{PartLabel, RankSet, StateKey, Values, Worth, is_worth_a_bitmap};
+use super::{PartLabel, RankSet, StateKey, ValueKind, Values, Worth, is_worth_a_bitmap};
 use crate::limits::Meter;
-use crate::{Reason, Stop};
+use crate::work::{Durability, RulesId, write_atomically};
+use crate::{Limits, Reason, Stop};
 use hashbrown::HashMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use xxhash_rust::xxh3::Xxh3;
 
-/// The bytes of the blocks that are kept from one look-up to the next.
-const CACHE_BYTES: usize = 8 << 20;
-
-pub(crate) trait Source: Read + Seek + Send {}
-
-impl<T: Read + Seek + Send> Source for T {}
+/// A long stretch of the file is read in pieces of this many bytes.
+const PIECE: usize = 1 << 18;
 
 pub(crate) struct TableFile {
-    source: Mutex<Box<dyn Source>>,
+    path: PathBuf,
+    file: Mutex<File>,
+    /// They hold for whatever is kept in memory.
+    limits: Limits,
     pub(crate) len: u64,
     pub(crate) header: Header,
+    /// Where the text of the input lies. The parts follow it, up to the directory.
+    input: Range<u64>,
+    directory: u64,
     parts: Vec<Part>,
-    /// Blocks by their offsets, and their size in all.
-    cache: Mutex<(HashMap<u64, Arc<Block>>, usize)>,
+    cache: Mutex<BlockCache>,
 }
 
 struct Part {
@@ -42,33 +47,30 @@ struct BlockIndex {
     blocks: Vec<(Range<u64>, u64)>,
 }
 
-fn unreadable(error: &io::Error) -> Stop {
-    Stop::explained(Reason::Table, error.to_string())
-}
-
-/// Memory is taken only for bytes that the file really has.
-fn read(source: &mut dyn Source, bytes: Range<u64>) -> Result<Vec<u8>, Stop> {
-    let (mut buffer, len) = (Vec::new(), bytes.end.saturating_sub(bytes.start));
-    source.seek(SeekFrom::Start(bytes.start)).map_err(|error| unreadable(&error))?;
-    source.take(len).read_to_end(&mut buffer).map_err(|error| unreadable(&error))?;
+/// Memory is taken only for bytes that the file really has, and only within the `limits`.
+fn read(mut file: &File, bytes: Range<u64>, limits: &Limits) -> Result<Vec<u8>, Stop> {
+    let len = bytes.end.saturating_sub(bytes.start);
+    if len > PIECE as u64 && !limits.has_room(len) {
+        return Err(Reason::Memory.into());
+    }
+    let mut buffer = Vec::with_capacity(len as usize);
+    file.seek(SeekFrom::Start(bytes.start)).map_err(|error| unreadable(&error))?;
+    file.take(len).read_to_end(&mut buffer).map_err(|error| unreadable(&error))?;
     Ok(buffer)
 }
 
 impl TableFile {
-    pub(crate) fn open(path: &Path) -> Result<Self, Stop> {
-        // Opening a pipe could wait for ever.
-        if !path.metadata().map_err(|error| unreadable(&error))?.is_file() {
-            return Err(Stop::explained(Reason::Table, "it is not a regular file".to_owned()));
-        }
-        Self::read_from(Box::new(File::open(path).map_err(|error| unreadable(&error))?))
-    }
-
-    pub(crate) fn read_from(mut source: Box<dyn Source>) -> Result<Self, Stop> {
+    pub(crate) fn open(path: &Path, limits: &Limits) -> Result<Self, Stop> {
         const START: u64 = MAGIC.len() as u64 + 4;
         let refusal = |why: String| Err(Stop::explained(Reason::Table, why));
         let cut_short = || damaged("it is cut short, or has bytes added");
-        let len = source.seek(SeekFrom::End(0)).map_err(|error| unreadable(&error))?;
-        let opening = read(&mut *source, 0..START + frame::HEAD as u64)?;
+        // Opening a pipe could wait for ever.
+        if !path.metadata().map_err(|error| unreadable(&error))?.is_file() {
+            return refusal("it is not a regular file".to_owned());
+        }
+        let mut file = File::open(path).map_err(|error| unreadable(&error))?;
+        let len = file.metadata().map_err(|error| unreadable(&error))?.len();
+        let opening = read(&file, 0..START + frame::HEAD as u64, limits)?;
         let Some(rest) = opening.strip_prefix(MAGIC) else {
             return refusal("it is not a table or a proof of gamesearch".to_owned());
         };
@@ -79,14 +81,16 @@ impl TableFile {
             ));
         }
         let mut offset = START + frame::len_of(head).ok_or_else(cut_short)?;
-        let trailer = read(&mut *source, len - 8..len)?;
+        let trailer = read(&file, len - 8..len, limits)?;
         let directory = u64::from_le_bytes(trailer.try_into().map_err(|_| cut_short())?);
         if !(offset..len - 8).contains(&directory) {
             return Err(cut_short());
         }
-        let header = Header::open(&read(&mut *source, START..offset)?)?;
+        file.seek(SeekFrom::Start(opening.len() as u64)).map_err(|error| unreadable(&error))?;
+        let (header, input_len) = Header::read(head, &mut file)?;
+        let input = offset - input_len..offset;
         let mut parts = Vec::new();
-        for listing in open_directory(&read(&mut *source, directory..len - 8)?)? {
+        for listing in open_directory(&read(&file, directory..len - 8, limits)?)? {
             let (blocks, index) = listing.lens;
             parts.push(Part { listing, offset, index: OnceLock::new() });
             offset = offset.saturating_add(blocks).saturating_add(index);
@@ -94,7 +98,51 @@ impl TableFile {
         if offset != directory {
             return Err(damaged("its parts do not fill it"));
         }
-        Ok(Self { source: Mutex::new(source), len, header, parts, cache: Mutex::default() })
+        let (path, file) = (path.to_owned(), Mutex::new(file));
+        let (cache, limits) = (Mutex::new(BlockCache::new(limits.account())), limits.clone());
+        Ok(Self { path, file, limits, len, header, input, directory, parts, cache })
+    }
+
+    /// The text of the input, or what a program said of its rules.
+    pub(crate) fn input(&self) -> Result<String, Stop> {
+        String::from_utf8(self.read(self.input.clone())?)
+            .map_err(|_| damaged("the header is malformed"))
+    }
+
+    /// A digest of the input and the entries. It does not change when the file is [adopted](Self::adopt).
+    pub(crate) fn digest(&self) -> Result<u128, Stop> {
+        let mut hasher = Xxh3::new();
+        for piece in self.pieces(self.input.start..self.directory) {
+            hasher.update(&piece?);
+        }
+        Ok(hasher.digest128())
+    }
+
+    /// Records in the file that it has been checked against these `rules`, whose samples of play
+    /// the `labels` hold.
+    pub(crate) fn adopt(&self, rules: &RulesId, labels: &[PartLabel]) -> io::Result<()> {
+        if File::options().write(true).open(&self.path)?.metadata()?.permissions().readonly() {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        let header = Header { rules: rules.as_str().to_owned(), ..self.header.clone() };
+        let input = self.input().map_err(io::Error::other)?;
+        write_atomically(&self.path, Durability::PowerCut, &mut |out| {
+            let listings = (self.parts.iter().zip(labels))
+                .map(|(part, label)| Listing { label: label.clone(), ..part.listing });
+            write_file(out, &header, &input, listings.collect(), &mut |out| {
+                let mut pieces = self.pieces(self.input.end..self.directory);
+                pieces.try_for_each(|piece| out.write_all(&piece.map_err(io::Error::other)?))
+            })?;
+            // The check may have taken long, and a table that was built meanwhile must not be lost.
+            let (opened, named) = (self.file().metadata()?, self.path.metadata()?);
+            let is_same = (opened.len(), opened.modified()?) == (named.len(), named.modified()?);
+            if is_same { Ok(()) } else { Err(io::Error::other("it has been replaced")) }
+        })
+    }
+
+    fn pieces(&self, bytes: Range<u64>) -> impl Iterator<Item = Result<Vec<u8>, Stop>> {
+        let end = bytes.end;
+        bytes.step_by(PIECE).map(move |start| self.read(start..end.min(start + PIECE as u64)))
     }
 
     pub(crate) fn parts(&self) -> usize {
@@ -105,21 +153,21 @@ impl TableFile {
         &self.parts[part].listing.label
     }
 
-    /// The label of a table that a program has saved, which must have this `header`.
-    pub(crate) fn only_part(&self, header: &Header) -> Result<&PartLabel, Stop> {
+    /// The label of a table that a program has saved, which must have this `kind` and `about`.
+    pub(crate) fn only_part(&self, kind: ValueKind, about: &str) -> Result<&PartLabel, Stop> {
         let why = match &self.header {
             Header { problem, .. } if !problem.is_empty() => {
                 format!("it was made by the command, for {problem:?}")
             }
-            Header { kind, .. } if *kind != header.kind => {
-                "it holds another kind of values".to_owned()
-            }
-            other if other != header => format!(
-                "it was saved for other rules, {:?}",
-                other.input.chars().take(80).collect::<String>()
-            ),
+            header if header.kind != kind => "it holds another kind of values".to_owned(),
             _ if self.parts() != 1 => return Err(damaged("it has several parts")),
-            _ => return Ok(self.label(0)),
+            _ => match self.input()? {
+                saved if saved == about => return Ok(self.label(0)),
+                saved => format!(
+                    "it was saved for other rules, {:?}",
+                    saved.chars().take(80).collect::<String>()
+                ),
+            },
         };
         Err(Stop::explained(Reason::Table, why))
     }
@@ -133,8 +181,12 @@ impl TableFile {
         self.index(part).map(|_| self.entries(part))
     }
 
+    fn file(&self) -> MutexGuard<'_, File> {
+        self.file.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn read(&self, bytes: Range<u64>) -> Result<Vec<u8>, Stop> {
-        read(&mut **self.source.lock().unwrap_or_else(PoisonError::into_inner), bytes)
+        read(&self.file(), bytes, &self.limits)
     }
 
     fn index(&self, part: usize) -> Result<&BlockIndex, Stop> {
@@ -180,24 +232,13 @@ impl TableFile {
         let Some(at) = index.first_keys.count_up_to(key).checked_sub(1) else { return Ok(None) };
         let cache = || self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         let offset = index.blocks[at].0.start;
-        let cached = cache().0.get(&offset).cloned();
+        let cached = cache().get(offset);
         if let Some(block) = cached {
             return Ok(block.find(key));
         }
         let block = Arc::new(self.block(part, at)?);
-        let (blocks, size) = &mut *cache();
-        if *size > CACHE_BYTES {
-            (*blocks, *size) = Default::default();
-        }
-        *size += block.size();
-        blocks.insert(offset, Arc::clone(&block));
+        cache().insert(offset, Arc::clone(&block));
         Ok(block.find(key))
-    }
-
-    /// Whether so many look-ups would take longer than loading the part.
-    pub(crate) fn is_worth_loading(&self, part: usize, lookups: usize) -> bool {
-        let entries = self.entries(part);
-        lookups as u64 > entries / 1024 && entries > CACHE_BYTES as u64 / 32
     }
 
     fn each_block(

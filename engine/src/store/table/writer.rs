@@ -7,6 +7,7 @@ use super::{
 };
 use crate::limits::{Meter, WorkerPool};
 use crate::store::BudgetedVec;
+use crate::work::{Durability, write_atomically};
 use crate::{Reason, Stop};
 use std::io::{self, Write};
 use std::ops::Range;
@@ -98,42 +99,51 @@ impl EncodedPart {
     }
 }
 
+/// Writes a file whose parts have these `listings`, and whose bytes `parts` writes.
+pub(super) fn write_file(
+    out: &mut dyn Write,
+    header: &Header,
+    input: &str,
+    listings: Vec<Listing>,
+    parts: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let opening = [&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat();
+    out.write_all(&opening)?;
+    let mut directory = opening.len() as u64 + header.write(input, out)?;
+    parts(out)?;
+    directory += listings.iter().map(|listing| listing.lens.0 + listing.lens.1).sum::<u64>();
+    out.write_all(&seal_directory(listings).map_err(io::Error::other)?)?;
+    out.write_all(&directory.to_le_bytes())
+}
+
 pub(crate) fn write_table(
     out: &mut dyn Write,
     header: &Header,
+    input: &str,
     parts: &[&EncodedPart],
 ) -> io::Result<()> {
-    let too_large = |_| io::Error::other("the input is too large for a table");
-    let header = header.seal().map_err(too_large)?;
-    let version = FORMAT_VERSION.to_le_bytes();
-    let pieces = parts.iter().flat_map(|part| [&*part.blocks, &*part.index]);
-    let mut written = 0;
-    for piece in [&MAGIC[..], &version, &header].into_iter().chain(pieces) {
-        out.write_all(piece)?;
-        written += piece.len() as u64;
-    }
     let listing = |part: &&EncodedPart| Listing {
         label: part.label.clone(),
         entries: part.entries,
         lens: (part.blocks.len() as u64, part.index.len() as u64),
     };
-    out.write_all(&seal_directory(parts.iter().map(listing).collect()).map_err(too_large)?)?;
-    out.write_all(&written.to_le_bytes())
+    write_file(out, header, input, parts.iter().map(listing).collect(), &mut |out| {
+        let mut pieces = parts.iter().flat_map(|part| [&*part.blocks, &*part.index]);
+        pieces.try_for_each(|piece| out.write_all(piece))
+    })
 }
 
-/// Writes a table of one part beside `path` and renames it, so that it appears whole or not at all.
-pub(crate) fn write_whole(path: &Path, header: &Header, part: &EncodedPart) -> Result<(), Stop> {
-    let write = || {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut file = builder.suffix(".tmp").tempfile_in(folder.unwrap_or(Path::new(".")))?;
-        write_table(&mut file, header, &[part])?;
-        file.as_file().sync_all()?;
-        file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    write().map_err(|error| {
+/// Saves a table of one part, with `about` in place of an input.
+pub(crate) fn save_for_library(
+    path: &Path,
+    header: &Header,
+    about: &str,
+    part: &EncodedPart,
+) -> Result<(), Stop> {
+    write_atomically(path, Durability::PowerCut, &mut |out| {
+        write_table(out, header, about, &[part])
+    })
+    .map_err(|error| {
         Stop::explained(Reason::Table, format!("cannot write {}: {error}", path.display()))
     })
 }

@@ -120,7 +120,9 @@ pub(super) fn check_packing<S: GameState>(
     };
     let loss = |state: &S| {
         let Some(bytes) = pack(state) else {
-            return Some(format!("{state:?} cannot be serialized"));
+            return Some(format!(
+                "{state:?} cannot be serialized: postcard must know each length in advance, so no field may be flattened"
+            ));
         };
         let Ok(back) = (codec.unpack)(&bytes) else {
             return Some(format!(

@@ -1,6 +1,6 @@
 //! The hooks of games for two, against true scores and Grundy values.
 
-use super::{MisereFormula, Summarized, Tells, ValueSummaries};
+use super::{MisereFormula, Tells, ValueSummaries};
 use crate::game::Objective;
 use crate::verify::truth::for_mover;
 use crate::verify::{Checked, ReferenceGraph};
@@ -15,6 +15,14 @@ pub(super) struct ImpartialHooks<S: GameState> {
 impl<S: Impartial> ImpartialHooks<S> {
     pub(super) fn new() -> Self {
         Self { components: S::components, difficulty: S::difficulty }
+    }
+}
+
+impl<S: GameState> ImpartialHooks<S> {
+    pub(super) fn parts(&self, rules: &S::Rules, state: &S) -> Vec<S> {
+        let mut parts = List::new();
+        (self.components)(state.clone(), rules, &mut parts);
+        parts.to_vec()
     }
 }
 
@@ -86,15 +94,11 @@ fn bounds_fit_together<S: GameState>(
 
 pub(super) fn check_impartial<S: GameState>(
     graph: &ReferenceGraph<'_, S>,
-    &ImpartialHooks { components, difficulty }: &ImpartialHooks<S>,
+    hooks: &ImpartialHooks<S>,
     has_misere: bool,
 ) -> Checked<S> {
     let rules = graph.referee.rules;
-    let parts = |state: &S| {
-        let mut parts = List::new();
-        components(state.clone(), rules, &mut parts);
-        parts.to_vec()
-    };
+    let parts = |state: &S| hooks.parts(rules, state);
     let wide = graph.widened(&|state| {
         let mut stand_ins = vec![state.clone().canonical(rules)];
         for part in parts(state) {
@@ -121,7 +125,7 @@ pub(super) fn check_impartial<S: GameState>(
     })?;
     // Any guess will do, but parts cannot be sorted by one that changes.
     wide.each(&mut |_, state| {
-        let [first, second] = [(); 2].map(|()| difficulty(state, rules));
+        let [first, second] = [(); 2].map(|()| (hooks.difficulty)(state, rules));
         let message = || format!("it gives {first} once, and {second} the next time");
         (first != second).then(|| ("difficulty", message()))
     })
@@ -160,8 +164,6 @@ pub(super) fn check_summary<S: GameState>(
     let mut summaries = value_summaries(graph.referee.rules, &states).into_iter();
     graph.each(&mut |index, _| {
         let own = values[index]?;
-        let Summarized { text, value } = summaries.next().flatten()?;
-        let message = || format!("it gives {text}, whose Grundy value is {value} and not {own}");
-        (value != own).then(|| ("summary", message()))
+        Some(("summary", summaries.next().flatten()?.mismatch(own)?))
     })
 }

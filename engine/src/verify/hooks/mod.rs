@@ -5,6 +5,7 @@
 
 mod abilities;
 mod games;
+mod one_state;
 mod puzzles;
 mod retraction;
 mod rules;
@@ -35,6 +36,15 @@ pub(crate) type MisereFormula<S> =
 pub(crate) struct Summarized {
     pub(crate) text: String,
     pub(crate) value: u64,
+}
+
+impl Summarized {
+    /// What is wrong with it, for a state whose Grundy value is `own`.
+    fn mismatch(self, own: u64) -> Option<String> {
+        let Self { text, value } = self;
+        (value != own)
+            .then(|| format!("it gives {text}, whose Grundy value is {value} and not {own}"))
+    }
 }
 
 /// The hooks that some solver of a problem uses, beside those of [`GameState`].

@@ -22,6 +22,19 @@ impl<S: Weighted> WeightedHooks<S> {
     }
 }
 
+impl<S: GameState> WeightedHooks<S> {
+    /// What is wrong with the bound of a state that has a solution of this `cost`, or of its canonical form.
+    pub(super) fn overestimate(&self, rules: &S::Rules, state: &S, cost: u64) -> Option<String> {
+        let forms = [state, &state.clone().canonical(rules)];
+        let mut bounds = forms.into_iter().map(|form| (self.cost_bound)(form, rules));
+        let claim = match bounds.find(|bound| bound.is_none_or(|bound| bound > cost))? {
+            Some(bound) => format!("at least {bound}"),
+            None => "that no goal can be reached".to_owned(),
+        };
+        Some(format!("it says {claim}, but there is a solution of {cost}"))
+    }
+}
+
 pub(super) struct PuzzleHooks<S: GameState> {
     lower_bound: Tells<S, u32>,
     bound_after: BoundAfter<S>,
@@ -43,7 +56,7 @@ impl<S: Puzzle> PuzzleHooks<S> {
 /// Checks a weighted puzzle, and with `hooks` one that counts its moves.
 pub(super) fn check<S: GameState>(
     graph: &ReferenceGraph<'_, S>,
-    &WeightedHooks { cost_bound, sharpen }: &WeightedHooks<S>,
+    weighted: &WeightedHooks<S>,
     hooks: Option<&PuzzleHooks<S>>,
 ) -> Checked<S> {
     canonical_plays_alike(graph)?;
@@ -59,7 +72,12 @@ pub(super) fn check<S: GameState>(
         Some(_) => ["lower_bound", "sharpen_bound"],
         None => ["cost_bound", "sharpen_cost_bound"],
     };
-    bound_is_admissible(graph, &costs, cost_bound, bound_name)?;
+    let bound_is_admissible = |hook: &'static str| {
+        graph.each(&mut |index, state| {
+            Some((hook, weighted.overestimate(graph.referee.rules, state, costs[index]?)?))
+        })
+    };
+    bound_is_admissible(bound_name)?;
     candidates_keep_a_best_move(graph, &costs, hooks.is_some())?;
     if let Some(hooks) = hooks {
         steps_are_true(graph, hooks)?;
@@ -67,27 +85,9 @@ pub(super) fn check<S: GameState>(
     } else {
         candidates_lead_to_a_goal(graph, &costs)?;
     }
-    sharpen(graph.referee.rules, u64::MAX, &Limits::new().time(SHARPENING_TIME));
-    bound_is_admissible(graph, &costs, cost_bound, sharpen_name)?;
+    (weighted.sharpen)(graph.referee.rules, u64::MAX, &Limits::new().time(SHARPENING_TIME));
+    bound_is_admissible(sharpen_name)?;
     hooks.map_or(Ok(()), |hooks| steps_are_true(graph, hooks))
-}
-
-fn bound_is_admissible<S: GameState>(
-    graph: &ReferenceGraph<'_, S>,
-    costs: &[Option<u64>],
-    cost_bound: Tells<S, Option<u64>>,
-    hook: &'static str,
-) -> Checked<S> {
-    let rules = graph.referee.rules;
-    graph.each(&mut |index, state| {
-        let cost = costs[index]?;
-        let bounds = [state, &state.clone().canonical(rules)].map(|form| cost_bound(form, rules));
-        let claim = match bounds.into_iter().find(|bound| bound.is_none_or(|bound| bound > cost))? {
-            Some(bound) => format!("at least {bound}"),
-            None => "that no goal can be reached".to_owned(),
-        };
-        Some((hook, format!("it says {claim}, but there is a solution of {cost}")))
-    })
 }
 
 fn candidates_keep_a_best_move<S: GameState>(

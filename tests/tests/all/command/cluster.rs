@@ -177,7 +177,7 @@ fn a_silent_process_is_given_up_and_holds_up_no_limit_or_signal() {
             beside_a_frozen_process("", |_| ()).exits(3).says("no answer came for 30 seconds")
         });
         beside_a_frozen_process("--time-limit 3s", |_| ()).exits(3).says("time limit");
-        beside_a_frozen_process("", |first| signal(first, "TERM")).exits(143);
+        beside_a_frozen_process("", |first| signal(first, "TERM")).exits(-15);
     });
 }
 

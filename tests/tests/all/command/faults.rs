@@ -21,8 +21,64 @@ fn results_stream_out_and_a_closed_pipe_is_quiet() {
             .unwrap()
             .contains("answered")
     );
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    assert_eq!(Ran::from(child.wait_with_output().unwrap()).exits(-13).err, "");
+}
+
+#[test]
+fn a_closed_pipe_never_passes_for_success() {
+    let desk = Desk::with(&[("many", &EASY_TILES.repeat(3000)), ("many.ans", "7\n")]);
+    for flags in ["--expect", "--proof p", "--format json --output-dir o", "--help"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = desk.command(&format!("-p tiles -i many {flags}"));
+        Ran::from(command.stdout(writer).output().unwrap()).exits(-13);
+    }
+    after(&desk, ":", "--help > /dev/full").exits(2).says("cannot write to stdout");
+}
+
+#[test]
+fn a_limit_on_file_size_is_a_full_disk() {
+    let desk = Desk::with(&[("board", "3 3  1 2 3  4 5 6  7 8 0\n")]);
+    after(&desk, "ulimit -f 20", "table build -p tiles -i board --output t")
+        .exits(2)
+        .says("cannot write t");
+    assert_eq!(desk.path("").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn no_output_replaces_the_file_that_stdin_reads() {
+    let desk = Desk::with(&[("a.in", EASY_TILES), ("o/stdin.out", EASY_TILES)]);
+    for words in [
+        "--html a.in < a.in",
+        "--html new/../a.in < a.in",
+        "--html /dev/stdin < a.in",
+        "--proof a.in < a.in",
+        "--output-dir o < o/stdin.out",
+        "explore --dot a.in < a.in",
+        "explore --html a.in -i /dev/stdin < a.in",
+        "table build --output a.in < a.in",
+    ] {
+        after(&desk, ":", &format!("-p tiles {words}")).exits(2).says("would overwrite the input");
+        assert_eq!([desk.read("a.in"), desk.read("o/stdin.out")], [EASY_TILES; 2]);
+    }
+}
+
+#[test]
+fn paths_are_checked_before_the_search() {
+    let desk = Desk::with(&[("hard", HARD_TILES)]);
+    for words in [
+        "-i hard --plain --html hard/page",
+        "-i hard --plain --html new/",
+        "-i hard --plain --proof new/.",
+        "-i hard --plain --output-dir /proc",
+        "explore -i hard --html /proc/page",
+        "table build -i hard --output new/",
+        "generate --size 100 --min-moves 81 --time-limit 1h --output-dir hard/new",
+        "stress --output-dir hard/new",
+    ] {
+        after(&desk, "ulimit -t 5", &format!("-p tiles {words}")).exits(2).says("cannot write");
+    }
+    assert_eq!(desk.path("").read_dir().unwrap().count(), 1);
 }
 
 #[test]
@@ -46,7 +102,7 @@ fn after_kill_9_outputs_are_whole_and_resume_finishes() {
 #[test]
 fn a_full_disk_leaves_no_part_of_a_file_and_loses_no_answer() {
     let desk = Desk::with(&[("big.in", &EASY_TILES.repeat(3000))]);
-    let ran = after(&desk, "trap '' XFSZ; ulimit -f 1", "-p tiles -i big.in --output-dir o")
+    let ran = after(&desk, "ulimit -f 1", "-p tiles -i big.in --output-dir o")
         .exits(2)
         .says("cannot write o/big.out");
     assert_eq!(

@@ -19,8 +19,9 @@ const LARGE_JOBS: &[&str] = &[
     "--problem graph --input wide-star --html page.html",
     "--problem graph --input huge-graphs --case 1",
     "--problem tiles --input hard.in --solver bfs --moves --expect",
-    "--problem sokoban --input hall --any --moves",
-    "--problem sokoban --input hall --solver beam",
+    "--problem sokoban --input room --any --moves",
+    "--problem sokoban --input room --solver beam",
+    "--problem sokoban --input hall --solver bfs --plain",
     "explore --problem sokoban --input hall --merged --html page.html",
     "generate --problem tiles --size 100 --min-moves 81",
     "--problem tiles --input many-boards --format json",
@@ -74,19 +75,21 @@ fn star(nodes: usize) -> String {
     (2..=nodes).fold(format!("{nodes} {}\n", nodes - 1), |text, node| text + &format!("1 {node}\n"))
 }
 
-/// A level of the largest size, with 3,844 crates.
-fn hall() -> String {
-    format!("128#\n#@125-#\n{}#126-#\n128#\n", "#-62($-)-#\n#-62(-.)-#\n".repeat(62))
+/// A level with so many rows and columns of crates. With 62 it has the largest size.
+fn hall(crates: usize) -> String {
+    let (side, rows) = (2 * crates + 4, format!("#-{crates}($-)-#\n#-{crates}(-.)-#\n"));
+    format!("{side}#\n#@{}-#\n{}#{}-#\n{side}#\n", side - 3, rows.repeat(crates), side - 2)
 }
 
 fn heaps(heap: &str, count: usize) -> String {
     format!("0.77{}\n", format!(" {heap}").repeat(count))
 }
 
-/// What a job did, and its peak memory. One that ignores its limits is killed after a minute's work.
-fn run(desk: &Desk, words: &str) -> (Ran, u64) {
+/// What a job did, and its peak memory. It is killed after so many `seconds` of processor time.
+fn run(desk: &Desk, words: &str, seconds: u32) -> (Ran, u64) {
     desk.write("status", "");
-    let mut command = desk.shell(&format!("ulimit -t 60; solve {}", words.replace("FAULTY", "")));
+    let mut command =
+        desk.shell(&format!("ulimit -t {seconds}; solve {}", words.replace("FAULTY", "")));
     command.env("SAVE_STATUS_AS", "status");
     command.envs(words.contains("FAULTY").then_some(("WITH_FAULTY_PLUGIN", "1")));
     let (ran, status) = (finish(command, ""), desk.read("status"));
@@ -96,7 +99,7 @@ fn run(desk: &Desk, words: &str) -> (Ran, u64) {
 
 #[track_caller]
 pub(super) fn within(mebibytes: u64, desk: &Desk, words: &str) -> Ran {
-    let (ran, peak) = run(desk, &format!("{words} --memory-limit {mebibytes}MiB"));
+    let (ran, peak) = run(desk, &format!("{words} --memory-limit {mebibytes}MiB"), 60);
     assert!(peak <= mebibytes * MIB + SLACK, "{words} took {} MiB: {}", peak / MIB, ran.err);
     ran
 }
@@ -109,7 +112,8 @@ fn no_job_escapes_the_limits() {
         ("wide-star", &star(1_500_000)),
         ("huge-graphs", &"20000000 0\n".repeat(25)),
         ("hard.in", HARD_TILES),
-        ("hall", &hall()),
+        ("hall", &hall(62)),
+        ("room", &hall(30)),
         ("hard.ans", "80\n"),
         ("many-boards", &"2 2\n1 2\n3 0\n".repeat(500_000)),
         ("opening", "4\n"),
@@ -122,7 +126,7 @@ fn no_job_escapes_the_limits() {
     let escapes = LARGE_JOBS.iter().filter_map(|job| {
         let (ours, program) = job.split_at(job.find(" -- ").unwrap_or(job.len()));
         let (ran, peak) =
-            run(&desk, &format!("{ours} --time-limit 200ms --memory-limit 40MiB{program}"));
+            run(&desk, &format!("{ours} --time-limit 200ms --memory-limit 40MiB{program}"), 3);
         let names_a_limit = ran.err.contains("limit") || ran.err.contains("too many moves");
         let has_obeyed = ran.code == 3 && names_a_limit && peak <= 40 * MIB + SLACK;
         (!has_obeyed).then(|| format!("{job}: {}, {} MiB, {}", ran.code, peak / MIB, ran.err))
@@ -166,6 +170,34 @@ fn reading_a_table_keeps_to_the_limits() {
     desk.run("table verify table --node-limit 1000 --stats").exits(3).says("node limit");
     desk.run("table verify table --memory-limit 64KiB").exits(3).says("memory limit");
     desk.run("table info table --time-limit 0s").exits(3).says("time limit");
+}
+
+#[test]
+fn a_tables_copy_of_its_input_keeps_to_the_limits() {
+    // Spaces make the text large, and leave the game small.
+    let desk = Desk::with(&[("wide", &format!("2 1\n1{}2\n", " ".repeat(60 << 20)))]);
+    within(70, &desk, "table build -p graph -i wide --output table").exits(0);
+    within(10, &desk, "table info table").exits(0).prints("states:  2");
+    within(10, &desk, "table verify table").exits(3).says("memory limit");
+    within(70, &desk, "-p graph -i wide --proof proof").exits(3).says("memory limit");
+}
+
+#[test]
+fn many_look_ups_in_a_table_decode_each_block_once() {
+    let path = (1..250_000)
+        .fold("250000 249999\n".to_owned(), |text, node| text + &format!("{node} {}\n", node + 1));
+    let desk = Desk::with(&[("path", &path)]);
+    desk.run("table build -p graph -i path --output table").exits(0);
+    let (ran, _) = run(&desk, "-p graph -i path --table table --node-limit 0", 15);
+    assert_eq!(ran.exits(0).out, "WL".repeat(125_000) + "\n");
+}
+
+#[test]
+fn dfpn_takes_linear_work_on_a_deep_narrow_game() {
+    let edges = (1..=10_000).map(|node| format!("{node} {}\n{node} {}\n", node + 1, node + 2));
+    let desk = Desk::with(&[("ladder", &format!("10002 20000\n{}", edges.collect::<String>()))]);
+    let searched = desk.run("-p graph -i ladder -s dfpn --node-limit 300000").exits(0);
+    assert_eq!(searched.out, desk.run("-p graph -i ladder").out);
 }
 
 #[test]

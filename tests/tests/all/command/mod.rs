@@ -17,6 +17,8 @@ mod setters;
 #[cfg(target_os = "linux")]
 mod signals;
 mod solving;
+#[cfg(target_os = "linux")]
+mod stored;
 mod stress;
 mod tables;
 mod viewing;
@@ -37,6 +39,7 @@ struct Desk(tempfile::TempDir);
 
 #[derive(Debug)]
 struct Ran {
+    /// The exit status, or minus the signal that ended the process.
     code: i32,
     out: String,
     err: String,
@@ -45,7 +48,11 @@ struct Ran {
 impl From<std::process::Output> for Ran {
     fn from(output: std::process::Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let code = output.status.code().unwrap_or(-1);
+        #[cfg(unix)]
+        let signal = std::os::unix::process::ExitStatusExt::signal(&output.status);
+        #[cfg(not(unix))]
+        let signal = None::<i32>;
+        let code = output.status.code().unwrap_or_else(|| -signal.unwrap());
         Self { code, out: text(&output.stdout), err: text(&output.stderr) }
     }
 }

@@ -102,26 +102,96 @@ fn an_output_that_is_no_longer_the_answer_is_set_aside() {
     }
 }
 
-/// Releases wrote these folders, so they must never be written again.
+/// Release 0.2 wrote this folder, so it must never be written again.
 #[test]
-fn the_folders_of_every_release_resume() {
+fn an_output_that_cannot_show_its_rules_is_made_again() {
     let (desk, fixtures) = (Desk::with(&[]), crate::fixture("output-folders"));
     for file in walkdir::WalkDir::new(&fixtures).into_iter().map(Result::unwrap) {
-        let name = file.path().strip_prefix(&fixtures).unwrap();
         if file.file_type().is_file() {
+            let name = file.path().strip_prefix(&fixtures).unwrap();
             desk.write(name, std::fs::read(file.path()).unwrap());
-            set_date(&desk, name, if name.starts_with("inputs") { 1 } else { 2 });
         }
     }
-    let resume =
-        |folder| desk.run(&format!("-p tiles -i inputs --output-dir {folder} --resume")).exits(0);
-    resume("unstamped").says("2 skipped").says("kept for their dates");
-    assert!(!resume("stamp-format-1").says("2 skipped").err.contains("note"));
-    desk.write("inputs/a.in", EASY_TILES);
-    for folder in ["unstamped", "stamp-format-1"] {
-        resume(folder).says("1 answered").says("1 skipped");
-        assert_eq!(desk.read(&format!("{folder}/a.out")), "1\n");
+    let resume = || desk.run("-p tiles -i inputs --output-dir stamp-format-1 --resume").exits(0);
+    let old = desk.read("stamp-format-1/a.out");
+    assert!(!resume().err.contains("skipped"));
+    assert_eq!(desk.read("stamp-format-1/a.out"), old);
+    resume().says("2 skipped");
+
+    let stamp = desk.read("stamp-format-1/.solve/a.stamp");
+    desk.write("stamp-format-1/.solve/a.stamp", stamp.replace(r#""rules":"1""#, r#""rules":"0""#));
+    resume().says("1 skipped");
+    std::fs::remove_dir_all(desk.path("stamp-format-1/.solve")).unwrap();
+    assert!(!resume().err.contains("skipped"));
+}
+
+#[test]
+fn some_cases_never_replace_the_answers_to_others() {
+    let desk = Desk::with(&[("a.in", "2 2 1 2 3 0\n2 2 1 2 0 3\n3 3 8 6 7 2 5 4 3 0 1\n")]);
+    desk.run("-p tiles -i a.in --output-dir o").exits(0);
+    desk.run("-p tiles -i a.in --output-dir o --case 2")
+        .exits(0)
+        .says("these are in o/a.case-2.out");
+    desk.run("-p tiles -i a.in --output-dir o --case 2 --resume --node-limit 0").exits(0);
+    desk.run("-p tiles -i a.in --output-dir o --case 3 --node-limit 0").exits(3);
+    desk.run("-p tiles -i a.in --output-dir o --case 9").exits(2);
+    assert_eq!([desk.read("o/a.out"), desk.read("o/a.case-2.out")], ["0\n1\n31\n", "1\n"]);
+
+    for share in ["1/2", "2/2", "1/2"] {
+        desk.run(&format!("-p tiles -i a.in --output-dir new --case {share}")).exits(0);
     }
+    assert_eq!([desk.read("new/a.out"), desk.read("new/a.case-2-of-2.out")], ["0\n31\n", "1\n"]);
+}
+
+#[test]
+fn resume_skips_no_input_that_has_not_passed_expect() {
+    let desk = Desk::with(&[("d/a.in", EASY_TILES), ("d/a.ans", "7\n")]);
+    let resume = || desk.run("-p tiles -i d --output-dir o --resume --expect");
+    resume().exits(1);
+    resume().exits(1);
+    desk.write("d/a.ans", "1\n");
+    resume().exits(0).says("1 answered");
+    resume().exits(0).says("1 skipped");
+    desk.write("d/a.ans", "2\n");
+    resume().exits(1);
+    std::fs::remove_file(desk.path("d/a.ans")).unwrap();
+    desk.run("-p tiles -i d --output-dir d --expect").exits(2).says("has no .ans");
+}
+
+#[test]
+fn a_whole_page_is_never_replaced_by_a_part() {
+    let desk = Desk::with(&[("d/a.in", EASY_TILES), ("d/b.in", EASY_TILES)]);
+    let words = "-p tiles -i d --output-dir o --resume --html p.html";
+    desk.run(words).exits(0);
+    desk.write("d/b.in", "3 3 8 6 7 2 5 4 3 0 1");
+    desk.run(words).exits(0);
+    let whole = desk.read("p.html");
+    assert!(whole.contains("d/a.in") && whole.contains(r#""answer":"31""#));
+    for _ in 0..2 {
+        desk.run(&format!("{words} --node-limit 99")).exits(3).says("that is in p.partial.html");
+    }
+    assert_eq!(desk.read("p.html"), whole);
+    assert!(desk.read("p.partial.html").contains("d/a.in"));
+}
+
+#[test]
+fn files_that_a_folder_leaves_out_are_named() {
+    let desk = Desk::with(&[("d/a.in", EASY_TILES), ("d/a.ans", "1"), ("d/b.txt", EASY_TILES)]);
+    desk.run("-p tiles -i d").exits(0).says("left out: d/b.txt\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn csv_leaves_numbers_bare_and_keeps_text_text() {
+    let desk =
+        Desk::with(&[("a\x1B[2J\n.in", "# Title: 007\n2252576253462244111563365343671351441\n")]);
+    let mut command = desk.command("-p connect-four --format csv -i");
+    command.arg("a\x1B[2J\n.in");
+    finish(command, "").exits(0).prints(r#""a\u{1b}[2J\n.in",1,"#).prints(r#","007","#);
+    desk.write("case", "6");
+    super::outside::outside(&desk, "", "-p duel -s score -i case --format csv").prints(",-2,");
+    let stopped = desk.run("sequence 0.007 --up-to 100000000 --node-limit 9 --format csv").exits(3);
+    assert_eq!(stopped.out, "heap,value,period,preperiod\n");
 }
 
 #[cfg(unix)]

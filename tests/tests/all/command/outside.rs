@@ -37,6 +37,19 @@ fn play_finds_the_winning_move_where_a_solver_gives_only_values() {
 }
 
 #[test]
+fn moves_are_found_for_a_solver_that_gives_only_values() {
+    let desk = Desk::with(&[("case", "9")]);
+    for (flags, printed) in [
+        ("-s rule --moves", "WIN\n3\n"),
+        ("-s rule --all-moves", "WIN\n3: win\n"),
+        ("-s score --moves", "2\n3\n"),
+        ("-s score --all-moves", "2\n2: -2\n3: 2\n"),
+    ] {
+        assert_eq!(outside(&desk, "", &format!("-p duel -i case {flags}")).exits(0).out, printed);
+    }
+}
+
+#[test]
 fn the_output_of_moves_replays_even_where_the_answer_is_a_legal_move() {
     let desk = Desk::with(&[]);
     for problem in ["duel", "duel -s minimax", "clear", "listed"] {

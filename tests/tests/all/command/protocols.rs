@@ -130,7 +130,9 @@ fn an_output_is_judged_as_bytes() {
 fn flags_and_problems_say_whether_case_and_spacing_count() {
     let desk = ring_desk();
     for (output, flags, code) in [
-        ("yes\n", "", 43),
+        ("yes\n", "", 42),
+        ("yes\n", " case_sensitive", 43),
+        ("YES\x0C\n", "", 42),
         ("yes\n", " --ignore-case", 42),
         ("yes\n", " --ignore-case case_sensitive", 43),
         (" YES\n\n", "", 42),
@@ -145,4 +147,20 @@ fn flags_and_problems_say_whether_case_and_spacing_count() {
     desk.pipe("yes\n", "check FAULTY --protocol kattis start ans feedback").exits(42);
     desk.pipe("yes\n", "check FAULTY --protocol kattis start ans feedback case_sensitive")
         .exits(43);
+}
+
+#[test]
+fn testlib_knows_only_four_blanks() {
+    let desk = Desk::with(&[("ring", "4\n2 5 3 0\n"), ("ans", "YES\n")]);
+    desk.pipe(" \tYES\r\n", "check -p ring ring - ans").exits(0);
+    for output in ["YES\x0C\n", "YES\x0B\n", "yes\n"] {
+        desk.pipe(output, "check -p ring ring - ans").exits(1);
+    }
+}
+
+#[test]
+fn a_value_that_spells_a_subcommand_is_a_value() {
+    let desk = Desk::with(&[("check", "4\n2 5 3 0\n")]);
+    desk.run("-p ring -i check --bogus").exits(2);
+    desk.run("-p ring -i check check --moves").exits(0).prints("YES");
 }

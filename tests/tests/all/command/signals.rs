@@ -1,9 +1,9 @@
-//! Ctrl-C, SIGTERM and SIGHUP.
+//! Ctrl-C and other signals. The process must die by the signal, or a shell's loop would go on.
 
 use super::*;
 use std::process::Child;
 
-const SIGNALS: [(&str, i32); 3] = [("INT", 130), ("TERM", 143), ("HUP", 129)];
+const SIGNALS: [(&str, i32); 3] = [("INT", -2), ("TERM", -15), ("HUP", -1)];
 
 /// One input that never ends, between two that do.
 fn endless_batch() -> Desk {
@@ -67,7 +67,7 @@ fn results_that_wait_behind_a_slow_case_are_printed() {
     let words = "-p tiles --plain -i d -j 2 --output-dir o --format json";
     let child = start_ignoring(&desk, &[], words);
     wait_for_the_endless_case(&desk, &child);
-    let records = stop(child, "TERM").exits(143).records();
+    let records = stop(child, "TERM").exits(-15).records();
     let statuses: Vec<_> = records.iter().map(|record| &record["status"]).collect();
     assert_eq!(statuses, ["answered", "answered", "unknown", "answered"]);
 }
@@ -80,7 +80,7 @@ fn a_signal_that_the_parent_ignores_stays_ignored() {
     signal(&child, "INT");
     signal(&child, "HUP");
     // The status is that of the first signal that was obeyed.
-    stop(child, "TERM").exits(143);
+    stop(child, "TERM").exits(-15);
 }
 
 #[test]
@@ -101,13 +101,13 @@ fn a_signal_ends_a_long_list() {
     for words in ["-p heaps -i heaps --all-moves", "sequence nim --up-to 1000000000"] {
         let child = start_ignoring(&desk, &[], words);
         wait_for_handlers(&child);
-        stop(child, "INT").exits(130);
+        stop(child, "INT").exits(-2);
     }
 }
 
 #[test]
 fn no_child_of_stress_outlives_it() {
-    for (name, code) in SIGNALS {
+    for (name, code) in SIGNALS.into_iter().chain([("QUIT", -3)]) {
         let script = "sleep 600 & echo $! > child; echo $$ > new; mv new program; wait";
         let desk = Desk::with(&[("in", "1\n0\n"), ("script", script)]);
         let child =

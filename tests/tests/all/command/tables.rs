@@ -178,6 +178,44 @@ fn what_cannot_be_saved_is_refused_before_the_work() {
 }
 
 #[test]
+fn a_table_or_proof_holds_only_the_picked_cases_and_no_comments() {
+    for (problem, input, own) in [
+        (
+            "tiles",
+            "# secret\n2 2 1 2 3 0\n\nsecret level\n2 2\n1 2\n0 3\n# secret\n",
+            "2 2\n    1 2\n    0 3",
+        ),
+        ("stones", "# secret\n3\n1\n7\n2\n3 4\n1\n9\n", "1\n    2\n    3 4"),
+        (
+            "sokoban",
+            "; secret\n5#|#@$.#|5#\n\n; secret\n6#|#@$-.#|6#\nAuthor: secret\n",
+            "6#|#@$-.#|6#",
+        ),
+    ] {
+        let desk = Desk::with(&[("in", input)]);
+        let answers = desk.run(&format!("-p {problem} -i in")).out;
+        for make in ["--proof t", "table build --output t"] {
+            desk.run(&format!("-p {problem} {make} -i in --case 2")).exits(0);
+            desk.run("table verify t").exits(0).prints(&format!("input:\n    {own}\ncase 1: "));
+            desk.run(&format!("-p {problem} -i in --case 2 --table t --node-limit 0")).exits(0);
+            desk.run(&format!("-p {problem} {make} -i in")).exits(0);
+            assert!(!desk.run("table verify t").exits(0).out.contains("secret"));
+            assert_eq!(
+                desk.run(&format!("-p {problem} -i in --table t --node-limit 0")).out,
+                answers
+            );
+        }
+    }
+}
+
+#[test]
+fn a_board_that_parity_settles_needs_no_table() {
+    let desk = Desk::with(&[("even", "2 2 1 2 3 0"), ("odd", "2 2 2 1 3 0")]);
+    desk.run("table build -p tiles -i even --output t").exits(0);
+    desk.run("-p tiles -i odd --table t").exits(0).prints("UNSOLVABLE");
+}
+
+#[test]
 fn the_stored_files_of_format_1_open_and_verify() {
     let desk = Desk::with(&[]);
     for (file, input, words, answer) in [

@@ -35,7 +35,7 @@ fn through_kills(desk: &Desk, words: &str, random: &mut Random) -> (Ran, u64) {
         }
         child.kill().unwrap();
         let ran = Ran::from(child.wait_with_output().unwrap());
-        if ran.code != -1 {
+        if ran.code != -9 {
             return (ran.exits(0), kills);
         }
     }
@@ -82,9 +82,8 @@ fn the_disk_keeps_a_search_within_its_memory() {
 fn a_full_disk_is_a_stop_that_loses_nothing() {
     let desk = Desk::with(&[("solved", SOLVED_TILES)]);
     let words = "explore -p tiles -i solved --max-depth 20 --format json --work-dir w";
-    let on_small_disk = |flags: &str| {
-        finish(desk.shell(&format!("trap '' XFSZ; ulimit -f 16000; solve {words} {flags}")), "")
-    };
+    let on_small_disk =
+        |flags: &str| finish(desk.shell(&format!("ulimit -f 16000; solve {words} {flags}")), "");
     on_small_disk("--memory-limit 5MiB").exits(3).says("the work folder failed: cannot write w/");
     assert_eq!(files(&desk).len(), 1);
     let ran =
@@ -172,6 +171,24 @@ fn other_inputs_options_and_rules_start_afresh() {
     assert!(!finish(desk.shell(&rebuilt), "").says("another build").err.contains("going on"));
 }
 
+#[test]
+fn a_bound_that_was_proved_is_not_lost_by_going_on() {
+    let desk = Desk::with(&[("board", crate::host("rush-hour").sample)]);
+    for _ in 0..2 {
+        desk.run("-p rush-hour -i board -s bfs -j 1 --node-limit 200 --work-dir w")
+            .exits(3)
+            .says("no solution within 3 moves");
+    }
+}
+
+#[test]
+fn a_summary_of_the_same_type_is_saved_in_the_states_bytes() {
+    let desk = Desk::with(&[("piles", "40 41\n")]);
+    let stopped = outside(&desk, "", "-p both -i piles --node-limit 20 --work-dir w").exits(3);
+    assert!(!stopped.err.contains("no bytes"), "{stopped:?}");
+    outside(&desk, "", "-p both -i piles --work-dir w").exits(0).prints("0 0\n");
+}
+
 /// Each of these was stopped by its node limit in `fixtures/work-folders`.
 const SAVED: [(&str, &str); 8] = [
     ("-p tiles -i tiles.in -s bfs", "going on from depth"),
@@ -198,7 +215,8 @@ fn the_work_folders_of_every_release_go_on() {
     }
     for (words, note) in SAVED {
         let ran = desk.run(&format!("{words} --work-dir format-1")).exits(0).says(note);
-        assert_eq!(ran.err.contains("after 1 finished case"), words.starts_with("-p tiles"));
+        // Release 0.2 did not record whether a finished case came from a table.
+        assert!(!ran.err.contains("finished case"), "{ran:?}");
         assert!(!ran.err.contains("damaged") && !ran.err.contains("not used"), "{ran:?}");
         assert_eq!(ran.out, desk.run(words).out);
     }

@@ -3,6 +3,8 @@
 mod any_plan;
 mod games;
 mod heaps;
+mod hooks;
+mod library;
 mod limits;
 mod packing;
 mod puzzles;

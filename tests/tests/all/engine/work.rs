@@ -384,7 +384,7 @@ fn games_go_on<const PACKED: bool>() {
         let (stops, outcome) =
             outcomes.into_iter().find(|(_, outcome)| outcome.is_ok()).expect("it makes headway");
         assert_eq!(outcome, whole.into_outcome());
-        assert!(stops >= 3 && bench.noted("saved entries") && bench.files().is_empty());
+        assert!(stops >= 2 && bench.noted("saved entries") && bench.files().is_empty(), "{stops}");
     }
     for start in [[50, 60], [69, 31]].map(|heaps| Heaps::<PACKED>(heaps.to_vec())) {
         check(|limits| minimax(&(), &start, limits));

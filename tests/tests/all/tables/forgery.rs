@@ -114,6 +114,36 @@ const CYCLIC: &str = "6 7\n1 2\n2 1\n2 3\n3 4\n5 3\n6 5\n6 1\n";
 const HEROES: &str = "4 4 4 1 4 1 1\n3 1 1 1\n";
 
 #[test]
+fn a_false_value_at_a_start_is_caught_by_the_look_up_itself() {
+    let games = [
+        ("graph", CYCLIC, "retrograde"),
+        ("heroes", HEROES, "bfs"),
+        ("stones", "1\n3\n1 2 3\n", "grundy"),
+    ];
+    for (problem, input, solver) in games {
+        let trial = trial(problem, input);
+        trial.tabulate(solver).unwrap();
+        let (honest, case) =
+            (Forgery::of(&trial), crate::read(&crate::host(problem), input).unwrap().remove(0));
+        let truth = trial.look_up(&case, solver, Detail::Value).unwrap().0.values;
+        let mut caught = 0;
+        for key in honest.entries.keys() {
+            let forged = honest.changed(|forged| {
+                let [amount, tempo, ..] = forged.entries[key];
+                let amount = if amount == -ENDLESS { -9 } else { amount - 1 };
+                forged.entries.insert(key.clone(), [amount, tempo, amount, tempo]);
+            });
+            std::fs::write(&trial.path, forged.bytes(&mut |bytes| bytes)).unwrap();
+            match trial.look_up(&case, solver, Detail::Value) {
+                Ok((solution, _)) => assert_eq!(solution.values, truth, "{problem}"),
+                Err(stop) => caught += u32::from(stop.reason() == Reason::FalseTable),
+            }
+        }
+        assert!(caught >= 3, "{problem}: {caught}");
+    }
+}
+
+#[test]
 fn a_table_with_any_value_changed_or_any_state_missing_is_refused() {
     let games = [
         ("graph", CYCLIC, "retrograde"),
@@ -292,7 +322,9 @@ fn no_bytes_make_the_decoder_panic_or_allocate_wildly() {
             std::fs::write(&trial.path, honest.bytes(&mut spoil)).unwrap();
             let used = allocation_counter::measure(|| {
                 let limits = Limits::new().threads(1);
-                _ = Meter::run(&limits, |meter| SavedTable::open(&trial.path)?.census(meter));
+                _ = Meter::run(&limits, |meter| {
+                    SavedTable::open(&trial.path, &limits)?.census(meter)
+                });
                 _ = trial.look_up(&case, solver, Detail::Moves);
                 *outcomes
                     .entry(format!("{:?}", trial.verify().err().map(|stop| stop.reason())))

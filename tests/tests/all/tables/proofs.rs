@@ -44,14 +44,14 @@ impl Trial {
         self.cases[0].case.solve(&mut request(solver, detail)).into_outcome()
     }
 
-    fn write(&self, is_proof: bool, parts: &[NewPart]) {
-        let (mut bytes, parts) = (Vec::new(), parts.iter().collect::<Vec<_>>());
+    fn write(&self, is_proof: bool, parts: &mut [NewPart]) {
+        let mut bytes = Vec::new();
         erased::write_parts(
             &mut bytes,
             &self.problem,
             (self.is_misere, is_proof),
             &self.input,
-            &parts,
+            parts,
         )
         .unwrap();
         std::fs::write(&self.path, bytes).unwrap();
@@ -62,7 +62,7 @@ impl Trial {
         let solution = case.solve(request).into_outcome()?;
         let proof =
             metered(|meter| erased::prove(&self.problem, (1, case), &solution, request, meter))?;
-        self.write(true, &[proof.part]);
+        self.write(true, &mut [proof.part]);
         Ok(solution)
     }
 
@@ -70,13 +70,13 @@ impl Trial {
         let cases: Vec<_> = (1..).zip(self.cases.iter().map(|case| &*case.case)).collect();
         self.write(
             false,
-            &metered(|meter| erased::build_table(&self.problem, &cases, solver, false, meter))?,
+            &mut metered(|meter| erased::build_table(&self.problem, &cases, solver, false, meter))?,
         );
         Ok(())
     }
 
     pub(super) fn verify(&self) -> Result<Verified, Stop> {
-        metered(|meter| SavedTable::open(&self.path)?.verify(&self.problem, meter))
+        metered(|meter| SavedTable::open(&self.path, &Limits::new())?.verify(&self.problem, meter))
     }
 
     /// Answers `case` with the file's help.
@@ -86,12 +86,13 @@ impl Trial {
         solver: &str,
         detail: Detail,
     ) -> Result<(Solution, u64), Stop> {
-        let table = SavedTable::open(&self.path)?.take_into_use(
+        let table = SavedTable::open(&self.path, &Limits::new())?.take_into_use(
             &self.problem,
             self.is_misere,
             &Limits::new(),
+            &|| {},
         )?;
-        let Fit::Serves(part) = table.fit(&*case.case, Some(1))? else {
+        let Fit::Serves(part) = table.fit(&*case.case, Some(0))? else {
             panic!("it is the same input")
         };
         let report = case.case.solve(&mut Request { table: Some(part), ..request(solver, detail) });
@@ -309,9 +310,9 @@ fn a_table_serves_another_input_only_if_its_rules_are_known_to_be_the_same() {
     {
         let trial = Trial::new(&problem, "2 cyclic 0 0\n");
         trial.tabulate(solver).unwrap();
-        let table = SavedTable::open(&trial.path)
+        let table = SavedTable::open(&trial.path, &Limits::new())
             .unwrap()
-            .take_into_use(&problem, false, &Limits::new())
+            .take_into_use(&problem, false, &Limits::new(), &|| {})
             .unwrap();
         let fit = |input: &str| table.fit(&*crate::read(&problem, input).unwrap()[0].case, None);
         assert_eq!(matches!(fit("2 cyclic 0 3\n"), Ok(Fit::Serves(_))), is_compared);

@@ -1,0 +1,193 @@
+//! Decides whether a saved table can be believed, and which of its parts serves a case.
+
+use super::excerpt::case_text;
+use super::{
+    Detail, ErasedProblem, InputCase, Position, Request, SavedTable, TablePart, catch_panic,
+};
+use crate::limits::Meter;
+use crate::store::table::{Header, PartLabel};
+use crate::table::{hold_to_sample, other_rules, other_version, outdated};
+use crate::work::{Maker, RulesId};
+use crate::{Limits, Stop};
+use hashbrown::HashMap;
+use std::io;
+use std::sync::{Arc, OnceLock};
+use xxhash_rust::xxh3::xxh3_128;
+
+/// Rules that cannot be compared are sampled against at most this many parts.
+const MOST_SAMPLED: usize = 16;
+
+/// A table whose problem, options and rules are the right ones.
+pub struct TableInUse {
+    table: SavedTable,
+    cases: Vec<InputCase>,
+    /// The part of each case, by the digest of the case's text.
+    part_of_text: HashMap<u128, usize>,
+    /// For each part, whether its rules still behave as they did on a sample of play.
+    samples: Vec<OnceLock<Result<(), Stop>>>,
+    is_puzzle: bool,
+    /// If the table had to be checked, the rules that it was checked against and its new labels.
+    checked: Option<(RulesId, Vec<PartLabel>)>,
+}
+
+/// Whether a table serves a case.
+pub enum Fit {
+    /// This part does.
+    Serves(TablePart),
+    /// The rules may be the same, but the problem cannot tell.
+    Unproved,
+    /// The rules are others, but the case is answered with no search.
+    Unneeded,
+}
+
+impl SavedTable {
+    /// Makes ready to answer cases of `problem`. A table from another program is checked against the
+    /// rules first, after a call of `on_check`.
+    ///
+    /// # Errors
+    ///
+    /// [`Reason::Table`](crate::Reason::Table) if it was made for another problem, other options or
+    /// other rules, and else the limit that stopped the check.
+    pub fn take_into_use(
+        self,
+        problem: &ErasedProblem,
+        is_misere: bool,
+        limits: &Limits,
+        on_check: &dyn Fn(),
+    ) -> Result<TableInUse, Stop> {
+        if let Some(why) = mismatch(self.header(), problem, is_misere) {
+            return Err(other_rules(&why));
+        }
+        let maker = problem.rules_id.maker_of(&self.header().rules);
+        if maker == Maker::OtherVersion {
+            return Err(other_version(&self.header().rules));
+        }
+        let input = self.input()?;
+        let cases = self.read_cases(&input, problem, limits)?;
+        let mut part_of_text = HashMap::new();
+        for part in 0..self.0.parts() {
+            let own = self.0.label(part).cases.iter().map(|&number| &cases[number as usize - 1]);
+            part_of_text.extend(own.map(|case| (digest_of_case(&input, case), part)));
+        }
+        drop(input);
+        let samples = (0..self.0.parts()).map(|_| OnceLock::new()).collect();
+        let is_puzzle = !problem.two_players;
+        let mut table =
+            TableInUse { table: self, cases, part_of_text, samples, is_puzzle, checked: None };
+        if maker == Maker::OtherProgram {
+            on_check();
+            table.checked = Some((problem.rules_id.clone(), table.check(limits)?));
+        }
+        Ok(table)
+    }
+}
+
+/// How the problem of a table differs from `problem`, if it does.
+fn mismatch(header: &Header, problem: &ErasedProblem, is_misere: bool) -> Option<String> {
+    let options: Vec<_> = header.options.iter().map(|(name, value)| (&**name, &**value)).collect();
+    // An option that was added since the table was made had its default then.
+    let has_same_options =
+        problem.with_options(&options).is_ok_and(|then| then.options == problem.options);
+    Some(match header {
+        Header { problem: name, .. } if name.is_empty() => {
+            "a program made it through the library".to_owned()
+        }
+        Header { problem: name, .. } if name != problem.name => format!("its problem is {name:?}"),
+        _ if !has_same_options => {
+            let settings: Vec<_> =
+                options.iter().map(|(name, value)| format!("{name}={value}")).collect();
+            format!("its options are {:?}", settings.join(" "))
+        }
+        Header { is_misere: true, .. } if !is_misere => "it is for --misere".to_owned(),
+        Header { is_misere: false, .. } if is_misere => "it is for normal play".to_owned(),
+        _ => return None,
+    })
+}
+
+fn digest_of_case(input: &str, case: &InputCase) -> u128 {
+    xxh3_128(case_text(input, case).as_bytes())
+}
+
+impl TableInUse {
+    /// Checks every entry, and returns the labels of the parts under the current rules.
+    fn check(&self, limits: &Limits) -> Result<Vec<PartLabel>, Stop> {
+        let verify = |meter: &Meter<'_>| self.table.verify_on(&self.cases, meter);
+        Meter::run(&limits.clone().without_nodes(), verify).into_outcome().map_err(outdated)?;
+        self.samples.iter().for_each(|sample| _ = sample.set(Ok(())));
+        (0..self.samples.len()).map(|part| self.resample(part, self.first_case(part))).collect()
+    }
+
+    /// If the table had to be checked, records that in its file.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written. It is then left as it was.
+    pub fn remember_check(&self) -> io::Result<()> {
+        self.checked.as_ref().map_or(Ok(()), |(rules, labels)| self.table.0.adopt(rules, labels))
+    }
+
+    /// A digest of its cases and entries.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read.
+    pub fn digest(&self) -> Result<u128, Stop> {
+        self.table.0.digest()
+    }
+
+    /// Whether it has the values that the solver with this name gives.
+    pub fn serves(&self, problem: &ErasedProblem, solver: &str) -> bool {
+        problem.tells(solver).is_served_by(self.table.header().kind)
+    }
+
+    /// The part that was made for a case with the same text as this `case` of `input`.
+    pub fn own_part(&self, input: &str, case: &InputCase) -> Option<usize> {
+        self.part_of_text.get(&digest_of_case(input, case)).copied()
+    }
+
+    fn first_case(&self, part: usize) -> &dyn Position {
+        &*self.cases[self.table.0.label(part).cases[0] as usize - 1].case
+    }
+
+    fn resample(&self, part: usize, case: &dyn Position) -> Result<PartLabel, Stop> {
+        let (kind, label) = (self.table.header().kind, self.table.0.label(part));
+        Ok(case.tabulated(kind, Some(&label.packing), label.is_merged)?.resample(label))
+    }
+
+    /// The part for `case`, which may have its [own](Self::own_part).
+    ///
+    /// # Errors
+    ///
+    /// [`Reason::Table`](crate::Reason::Table) if every part is for other rules.
+    pub fn fit(&self, case: &dyn Position, own_part: Option<usize>) -> Result<Fit, Stop> {
+        let (file, mut parts) = (&self.table.0, 0..self.samples.len());
+        let holds = |part: usize, case: &dyn Position| {
+            let checked_label = self.checked.as_ref().map(|(_, labels)| &labels[part]);
+            hold_to_sample(checked_label.unwrap_or(file.label(part)), &self.resample(part, case)?)
+        };
+        let has_same_rules = |part: usize| self.first_case(part).has_rules_of(case);
+        if let Some(part) =
+            own_part.or_else(|| parts.clone().find(|&part| has_same_rules(part) == Some(true)))
+        {
+            self.samples[part].get_or_init(|| holds(part, self.first_case(part))).clone()?;
+            return Ok(Fit::Serves(TablePart { file: Arc::clone(file), part }));
+        }
+        // The sample plays a state of the table under this case's rules, which need not expect it.
+        let plays_alike = |part: usize| {
+            let twin = || case.with_start_of(self.first_case(part));
+            catch_panic(|| twin().is_some_and(|twin| holds(part, &*twin).is_ok())) == Ok(true)
+        };
+        let looks_alike = |part: usize| {
+            has_same_rules(part).is_none() && (file.parts() > MOST_SAMPLED || plays_alike(part))
+        };
+        if parts.any(looks_alike) {
+            return Ok(Fit::Unproved);
+        }
+        // Rules may record that their start is hopeless, as those of `tiles` do, and differ only in that.
+        let no_search = &mut Request::new(Limits::new().nodes(0), Detail::Value);
+        if self.is_puzzle && case.solve(no_search).outcome().is_ok() {
+            return Ok(Fit::Unneeded);
+        }
+        Err(other_rules("none of its cases has the rules of this one"))
+    }
+}
