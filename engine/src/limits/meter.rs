@@ -149,6 +149,11 @@ impl<'l> Meter<'l> {
         self.deadline.is_some() || self.limits.nodes.is_some()
     }
 
+    /// Returns true unless so many `nodes` are more than the limit.
+    pub(crate) fn allows_nodes(&self, nodes: u64) -> bool {
+        self.limits.nodes.is_none_or(|most| nodes <= most)
+    }
+
     pub(crate) fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }

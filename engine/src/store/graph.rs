@@ -69,6 +69,10 @@ impl<S: GameState> Graph<S> {
             layers.push(layer.len() as u64)?;
             for index in layer.clone() {
                 counter.tick()?;
+                // Every state that is found costs a node, so the limit is known to come long before it does.
+                if !meter.allows_nodes((registry.len() - first) as u64) {
+                    return Err(Reason::Nodes);
+                }
                 if expands {
                     let state = &*registry.get(index)?;
                     for (index, &mv) in game.moves(state, &mut moves).iter().enumerate() {

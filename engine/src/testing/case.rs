@@ -3,8 +3,8 @@
 use super::against_plain::AgainstPlain;
 use super::findings::{Fault, Tally};
 use super::solvers::{NODES_A_STATE, SolverCheck};
-use crate::plugin::Problem;
 use crate::plugin::erased::{ErasedProblem, TypedPosition, find_move};
+use crate::plugin::{MoveOf, Problem};
 use crate::verify::hooks::{Hooks, canonical_plays_alike, repeatable};
 use crate::verify::{Checked, Flaw, ReferenceGraph};
 use crate::{GameState, Limits, Random};
@@ -19,7 +19,7 @@ const LONGEST_LINE: usize = 400;
 /// The states around this many stages of each line are listed.
 const STAGES: usize = 16;
 /// Nodes can be slow in an unoptimised test, so a search of a large case also has a time limit.
-const SEARCH_TIME: Duration = Duration::from_secs(4);
+const SEARCH_TIME: Duration = Duration::from_secs(2);
 
 /// How much is done for a case that is too large to list.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +57,9 @@ impl<S: GameState> CaseCheck<'_, S> {
         }
         let opening = ReferenceGraph::opening(referee, starts, self.most_states);
         if let Some(opening) = &opening {
-            self.check_hooks::<P>(opening)?;
+            if self.effort != Effort::Listing {
+                self.check_hooks::<P>(opening)?;
+            }
             if let Some(graph) = self.merged_graph(case, opening, tally)? {
                 tally.coverage.whole += 1;
                 return self.check_all(case, &graph, tally);
@@ -90,29 +92,41 @@ impl<S: GameState> CaseCheck<'_, S> {
             AgainstPlain { problem: self.problem, hooks: self.hooks, case, limits }
         };
         let (random, is_given) = (&mut Random::new(0), self.effort == Effort::Given);
+        let lines = 0..if is_given { LINES } else { 1 };
         let mut lines: Vec<_> =
-            (0..if is_given { LINES } else { 1 }).map(|_| random_line(case, random)).collect();
+            lines.map(|line| random_line(case, line % 2 == 0, random)).collect();
         let mut solution = Vec::new();
         if is_given {
             solution = against_plain(NODES_A_STATE, SEARCH_TIME).at_start(tally)?;
             lines.extend(Some(solution.clone()).filter(|line| !line.is_empty()));
+        }
+        for line in &lines {
+            against_plain(if is_given { 5 } else { 1 }, SEARCH_TIME / 4).along(line, tally)?;
+        }
+        let mut has_values = self.check_near_goal(case, &solution, tally)?;
+        for line in &lines {
+            has_values = has_values || self.check_ending(case, line, tally)?;
         }
         let stages = lines.iter().flat_map(|line| line.iter().step_by(line.len().div_ceil(STAGES)));
         let stages: Vec<S> = stages.cloned().collect();
         if let Some(graph) = ReferenceGraph::opening(case.referee(), &stages, self.most_states) {
             self.check_hooks::<P>(&graph)?;
         }
-        for line in &lines {
-            against_plain(if is_given { 5 } else { 1 }, SEARCH_TIME / 8).along(line, tally)?;
-        }
-        let has_ending = self.check_ending(case, &lines[0], tally)?;
-        let Some(late) = solution.get(solution.len().saturating_sub(3)) else {
-            return Ok(has_ending);
-        };
+        Ok(has_values)
+    }
+
+    /// Checks the states around the last moves of a `solution`. Returns true if they can be listed.
+    fn check_near_goal<P: Problem<State = S>>(
+        &self,
+        case: &TypedPosition<P>,
+        solution: &[S],
+        tally: &mut Tally,
+    ) -> Result<bool, Flaw<S>> {
+        let Some(late) = solution.get(solution.len().saturating_sub(3)) else { return Ok(false) };
         let late = case.at(late.clone());
         let opening =
             ReferenceGraph::opening(late.referee(), late.start_states(), self.most_states);
-        let Some(graph) = opening.filter(reaches_a_goal) else { return Ok(has_ending) };
+        let Some(graph) = opening.filter(reaches_a_goal) else { return Ok(false) };
         self.check_all(&late, &graph, tally).map(|()| true)
     }
 
@@ -207,14 +221,24 @@ fn reaches_a_goal<S: GameState>(graph: &ReferenceGraph<'_, S>) -> bool {
 }
 
 /// The states of random play from the first start of `case`, up to its end if that comes soon enough.
-fn random_line<P: Problem>(case: &TypedPosition<P>, random: &mut Random) -> Vec<P::State> {
+/// A line that `lingers` puts off the end of the game, and so tends to reach a small ending.
+fn random_line<P: Problem>(
+    case: &TypedPosition<P>,
+    lingers: bool,
+    random: &mut Random,
+) -> Vec<P::State> {
     let (referee, mut spent) = (case.referee(), 0);
     let next = |state: &P::State| {
         let moves = referee.affordable_moves(state, spent);
         if moves.is_empty() || referee.is_goal(state) {
             return None;
         }
-        let mv = moves[random.index(moves.len())];
+        let goes_on = |&mv: &MoveOf<P>| {
+            let next = state.apply(referee.rules, mv);
+            !P::is_vast(referee.rules, &next) && !referee.moves(&next).is_empty()
+        };
+        let tries = [(); 8].map(|()| moves[random.index(moves.len())]);
+        let mv = tries.into_iter().find(|mv| !lingers || goes_on(mv)).unwrap_or(tries[0]);
         spent += referee.cost(state, mv);
         Some(state.apply(referee.rules, mv)).filter(|next| !P::is_vast(referee.rules, next))
     };

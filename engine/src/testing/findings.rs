@@ -95,7 +95,7 @@ impl Tally {
     pub(super) fn into_coverage(self, most_states: u64) -> Result<Coverage, Fault> {
         if !self.has_checked_a_case() {
             let mut report = format!(
-                "no case is small enough to check: pass one with at most {most_states} states, or one \
+                "no case is small enough to check: pass one with at most {most_states} states, one \
                 that ends, or a puzzle that a solver can finish, or allow more with `Kit::max_states`"
             );
             if let Some(start) = &self.too_large {

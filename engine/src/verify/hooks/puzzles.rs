@@ -85,6 +85,10 @@ pub(super) fn check<S: GameState>(
     } else {
         candidates_lead_to_a_goal(graph, &costs)?;
     }
+    // Tables may take long to build, and with no true cost there is nothing to hold them against.
+    if costs.iter().all(Option::is_none) {
+        return Ok(());
+    }
     (weighted.sharpen)(graph.referee.rules, u64::MAX, &Limits::new().time(SHARPENING_TIME));
     bound_is_admissible(sharpen_name)?;
     hooks.map_or(Ok(()), |hooks| steps_are_true(graph, hooks))
