@@ -78,6 +78,11 @@ pub(crate) fn finish() -> Status {
     }
 }
 
+pub(crate) fn is_stdout_a_terminal() -> bool {
+    static ANSWER: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+    *ANSWER
+}
+
 pub(crate) fn has_colours(stream: &impl IsTerminal) -> bool {
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     stream.is_terminal() && !is_dumb && std::env::var_os("NO_COLOR").is_none()

@@ -8,6 +8,7 @@ use crate::source::{self, name_case};
 use crate::status::{Failure, Result};
 use crate::text::counted;
 use gamesearch::erased::{InputCase, Position, TablePart};
+use std::path::Path;
 
 /// The case numbered `case`, or else the first, and its name.
 pub(crate) fn pick_case(
@@ -31,19 +32,24 @@ pub(crate) struct Picked {
     pub(crate) table: Option<TablePart>,
 }
 
-/// [`pick_case`] of the input `text`, with the notes on that case printed.
+/// [`pick_case`] of the input `text`, with the notes on that case printed. An input with no `path`
+/// is the problem's sample.
 pub(crate) fn pick_noted_case(
-    name: &str,
+    path: Option<&Path>,
     text: &str,
     setup: &Setup,
     case: Option<usize>,
 ) -> Result<Picked> {
-    let (name, picked) = pick_case(name, source::parse(name, text, setup)?, case)?;
+    let name = path.map_or_else(|| "the sample".to_owned(), source::name);
+    let cases = source::parse((&name, path), text, setup)?;
+    let own_parts =
+        setup.table.as_ref().map(|table| table.saved.own_parts(&setup.problem, text, &cases));
+    let (name, picked) = pick_case(&name, cases, case)?;
     for note in picked.remarks().notes() {
         console::note(format_args!("note: {name}: {note}"));
     }
     let part = |table: &Table| {
-        let own_part = table.saved.own_part(text, &picked);
+        let own_part = own_parts.and_then(|parts| parts[case.unwrap_or(1) - 1]);
         table.part_for(&*picked.case, own_part).map_err(|stop| table.refusal(&name, &stop))
     };
     Ok(Picked { table: setup.table.as_ref().map_or(Ok(None), part)?, case: picked.case })

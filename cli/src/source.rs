@@ -56,7 +56,7 @@ fn read_to_end(path: &Path, most: u64, memory: &MemoryBudget) -> Result<Vec<u8>>
     };
     let (mut stream, size): (Box<dyn Read>, u64) = if is_stdin(path) {
         if io::stdin().is_terminal() {
-            console::note("reading stdin; end it with Ctrl-D, or pass a file with --input");
+            console::note("reading stdin; end it with Ctrl-D, or name a file");
         }
         (Box::new(io::stdin()), 0)
     } else {
@@ -103,7 +103,11 @@ pub(crate) fn with_input_text<T>(
     work: impl FnOnce(&str) -> Result<T>,
 ) -> Result<T> {
     static STDIN: OnceLock<Result<String>> = OnceLock::new();
-    let read = || read_text(path, setup.problem.most_bytes, &setup.allowance.memory);
+    let (problem, memory) = (&setup.problem, &setup.allowance.memory);
+    let read = || {
+        let bytes = read_bytes(path, problem.most_bytes, memory)?;
+        problem.decode(bytes, memory).map_err(|error| Failure::input(&name(path), error))
+    };
     if is_stdin(path) {
         work(STDIN.get_or_init(read).as_ref().map_err(Clone::clone)?)
     } else {
@@ -111,13 +115,19 @@ pub(crate) fn with_input_text<T>(
     }
 }
 
-pub(crate) fn parse(name: &str, text: &str, setup: &Setup) -> Result<Vec<InputCase>> {
-    guarded(name, || setup.problem.read(text, &setup.allowance.limits))?
+/// The cases of the input `name`, whose `text` came from `path` if it has one.
+pub(crate) fn parse(
+    (name, path): (&str, Option<&Path>),
+    text: &str,
+    setup: &Setup,
+) -> Result<Vec<InputCase>> {
+    let path = path.filter(|path| !is_stdin(path));
+    guarded(name, || setup.problem.read(text, path, &setup.allowance.limits))?
         .map_err(|error| Failure::input(name, error))
 }
 
 pub(crate) fn load(path: &Path, setup: &Setup) -> Result<Vec<InputCase>> {
-    with_input_text(path, setup, |text| parse(&name(path), text, setup))
+    with_input_text(path, setup, |text| parse((&name(path), Some(path)), text, setup))
 }
 
 /// What messages call the case at `index` of the input `name`.

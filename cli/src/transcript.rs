@@ -7,8 +7,12 @@ use gamesearch::erased::{
 };
 
 /// The moves of `text`, if the problem does not write them a line each.
-pub(crate) fn split(problem: &ErasedProblem, text: &str) -> status::Result<Option<Vec<String>>> {
-    guarded(problem.name, || (problem.split_moves)(text, &problem.options))
+pub(crate) fn split(
+    problem: &ErasedProblem,
+    from: &dyn Position,
+    text: &str,
+) -> status::Result<Option<Vec<String>>> {
+    guarded(problem.name, || from.split_moves(text, &problem.options))
 }
 
 /// Whether an answer ends in its own plan, one move a line, which then need not be printed again.

@@ -2,18 +2,18 @@
 
 use crate::commands::{self, Context, Listing};
 use crate::status::{Result, Status, guarded};
-use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 use gamesearch::erased::ErasedProblem;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const EXAMPLES: [(&str, &str); 5] = [
-    ("-i case.in --moves", "one file, with the solution"),
-    ("-i cases/ --expect", "a directory, against its .ans files"),
-    ("-i hard.in --time-limit 1m", "UNKNOWN if a case takes longer"),
-    ("explore -i cases/ --measures", "measure each level"),
+    ("case.in --moves", "one file, with the solution"),
+    ("cases/ --expect", "a directory, against its .ans files"),
+    ("hard.in --time-limit 1m", "UNKNOWN if a case takes longer"),
+    ("explore cases/ --measures", "measure each level"),
     ("stress -- python3 mine.py", "find an input that a program gets wrong"),
 ];
 const PROBLEM: &str = "problem";
@@ -45,6 +45,9 @@ fn command_line(problems: &[ErasedProblem]) -> Command {
     });
     (commands::DEFAULT.add_flags)(Command::new(program.to_owned()).arg(problem_flag))
         .arg(option_flag())
+        .override_usage(format!(
+            "{program} [OPTIONS] [PATH]...\n       {program} [OPTIONS] <COMMAND>"
+        ))
         .subcommands(subcommands)
         .version(concat!("(gamesearch) ", env!("CARGO_PKG_VERSION")))
         .after_help(format!("Examples:\n{examples}\n{STATUSES}"))
@@ -93,7 +96,10 @@ pub(crate) fn read(problems: &[ErasedProblem]) -> (Result<ArgMatches, clap::Erro
 }
 
 fn parse(mut command: Command, words: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
-    let matches = command.try_get_matches_from_mut(words).map_err(with_tip)?;
+    let matches = command.try_get_matches_from_mut(words)?;
+    if let Some(message) = mistyped_subcommand(&matches) {
+        return Err(command.error(ErrorKind::InvalidSubcommand, message));
+    }
     // Before a subcommand, a flag for solving would be accepted and then ignored.
     let is_misplaced = |flag: &&Arg| {
         !flag.is_global_set()
@@ -101,9 +107,10 @@ fn parse(mut command: Command, words: Vec<OsString>) -> Result<ArgMatches, clap:
             && matches.ids().any(|id| id == flag.get_id())
             && matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
     };
-    let misplaced = command.get_arguments().find(is_misplaced).and_then(Arg::get_long);
+    let misplaced = command.get_arguments().find(is_misplaced).map(Arg::get_long);
     if let Some((flag, subcommand)) = misplaced.zip(matches.subcommand_name()) {
-        let message = format!("--{flag} must come after `{subcommand}`");
+        let what = flag.map_or("the inputs".to_owned(), |flag| format!("--{flag}"));
+        let message = format!("{what} must come after `{subcommand}`");
         return Err(command.error(ErrorKind::ArgumentConflict, message));
     }
     Ok(matches)
@@ -124,14 +131,19 @@ pub(crate) fn dispatch(matches: &ArgMatches, problems: &[ErasedProblem]) -> Resu
     guarded(name, || (listing.unwrap_or(&commands::DEFAULT).run)(flags, &context))?
 }
 
-fn with_tip(mut error: clap::Error) -> clap::Error {
-    let tip = match error.get(ContextKind::InvalidSubcommand) {
-        Some(ContextValue::String(word)) if word == "solve" => "solving needs no subcommand",
-        Some(ContextValue::String(word)) if Path::new(word).exists() => "name inputs with --input",
-        _ => return error,
+/// What to say if an input does not exist, and is more likely meant as a subcommand.
+fn mistyped_subcommand(matches: &ArgMatches) -> Option<String> {
+    let mut missing = matches.get_many::<PathBuf>("paths")?.filter(|path| !path.exists());
+    let word = missing.next()?.to_str()?;
+    let names = commands::ALL.iter().map(|listing| listing.name).chain([commands::DEFAULT.name]);
+    let nearest = names.min_by_key(|name| strsim::damerau_levenshtein(word, name))?;
+    let tip = match strsim::damerau_levenshtein(word, nearest) {
+        distance if word.contains(['.', '/']) || 3 * distance > nearest.len() => return None,
+        _ if nearest == commands::DEFAULT.name => "solving needs no subcommand".to_owned(),
+        0 => format!("the inputs must come after `{nearest}`"),
+        _ => format!("did you mean `{nearest}`?"),
     };
-    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
-    error
+    Some(format!("there is no file `{word}`; {tip}"))
 }
 
 /// The subcommand that the `words` of a command line name, and its index among them.

@@ -36,7 +36,7 @@ fn use_in_every_way(limits: &Limits, meter: &Meter<'_>) -> Result<(), Stop> {
     let _ = table.verify(&problem, meter);
     let input = table.input()?;
     let table = table.take_into_use(&problem, header.is_misere, limits, &|| {})?;
-    for case in problem.read(&input, limits).iter().flatten().take(1) {
+    for case in problem.read(&input, None, limits).iter().flatten().take(1) {
         if let Fit::Serves(part) = table.fit(&*case.case, table.own_part(&input, case))? {
             let _ = case.case.solve(&mut Request {
                 table: Some(part),

@@ -1,5 +1,5 @@
 //! Joins the tutorial's blocks of code into the programs that a reader gets at each step, so that
-//! they can run as doctests, and two as the examples `reach` and `pancakes`.
+//! they can run as doctests, and three as the examples `reach`, `pancakes` and `reach-levels`.
 
 use std::path::PathBuf;
 
@@ -9,8 +9,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let text = std::fs::read_to_string(page)?.replace("\r\n", "\n");
     let blocks: Vec<&str> =
         text.split("```rust\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
-    let [rules, command, hook, pancakes] = blocks[..] else {
-        return Err("the tutorial should have four blocks of Rust".into());
+    let [rules, command, hook, pancakes, json] = blocks[..] else {
+        return Err("the tutorial should have five blocks of Rust".into());
     };
     let before = |block: &str, mark: &str| block.split(mark).next().unwrap_or_default().to_owned();
 
@@ -37,5 +37,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     std::fs::write(folder.join("tutorial.md"), doctests.concat())?;
     std::fs::write(folder.join("pancakes.rs"), pancakes)?;
     let main = &command[command.find("fn main").unwrap_or(0)..];
+    // The test of this program saves tables, for which its states need bytes.
+    let with_bytes = before(&with_hook, "use gamesearch::input")
+        .replace("Hash)]", "Hash, serde::Serialize, serde::Deserialize)]");
+    let levels = with_bytes + &json.replace(".iddfs()", ".packed()") + hook + main;
+    std::fs::write(folder.join("reach-levels.rs"), levels)?;
     Ok(std::fs::write(folder.join("reach.rs"), with_hook + main)?)
 }

@@ -32,7 +32,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .find(|plugin| plugin.name() == problem)
         .ok_or("no such problem")?;
     let text = std::io::read_to_string(std::io::stdin())?;
-    for InputCase { case, .. } in ErasedProblem::from(plugin).read(&text, &Limits::new())? {
+    for InputCase { case, .. } in ErasedProblem::from(plugin).read(&text, None, &Limits::new())? {
         match problem.as_str() {
             "marine" => match win_without(case, "step") {
                 Some(line) => println!("WIN\n{}", line.len()),

@@ -5,6 +5,7 @@ use crate::console;
 use crate::source::is_stdin;
 use crate::status::{Failure, Result};
 use crate::text::shown;
+use gamesearch::erased::ErasedProblem;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -29,14 +30,14 @@ impl Entry {
 }
 
 /// The inputs that `paths` name. One that cannot be read is kept, to fail in its turn.
-pub(crate) fn find(paths: &[PathBuf]) -> Result<Vec<Entry>> {
+pub(crate) fn find(paths: &[PathBuf], problem: &ErasedProblem) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for path in paths.iter().cloned().chain(paths.is_empty().then(|| "-".into())) {
         if is_stdin(&path) || !path.is_dir() {
             entries.push(Entry { path, depth: 1 });
             continue;
         }
-        let found = in_directory(&path);
+        let found = in_directory(&path, problem);
         match (found.is_empty(), paths.len()) {
             (true, 1) => {
                 return Err(Failure::new(format!("there are no inputs in {}", shown(&path))));
@@ -50,7 +51,7 @@ pub(crate) fn find(paths: &[PathBuf]) -> Result<Vec<Entry>> {
     if entries.is_empty() { Err(Failure::new("there are no inputs")) } else { Ok(entries) }
 }
 
-fn in_directory(root: &Path) -> Vec<Entry> {
+fn in_directory(root: &Path, problem: &ErasedProblem) -> Vec<Entry> {
     let is_hidden = |path: &Path| {
         path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     };
@@ -83,16 +84,21 @@ fn in_directory(root: &Path) -> Vec<Entry> {
     let ends_in = |entry: &Entry, ending: &str| {
         entry.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
     };
-    files.retain(|entry| !NOT_INPUTS.iter().any(|ending| ends_in(entry, ending)));
-    if files.iter().any(|entry| ends_in(entry, "in")) {
-        note_left_out(files.extract_if(.., |entry| !ends_in(entry, "in")).collect());
+    let is_input = |entry: &Entry| ends_in(entry, "in") || problem.claims(&entry.path);
+    files
+        .retain(|entry| is_input(entry) || !NOT_INPUTS.iter().any(|ending| ends_in(entry, ending)));
+    if let Some(extension) =
+        files.iter().find(|entry| is_input(entry)).and_then(|entry| entry.path.extension())
+    {
+        let extension = extension.to_string_lossy().to_ascii_lowercase();
+        note_left_out(&extension, files.extract_if(.., |entry| !is_input(entry)).collect());
     }
     files.append(&mut closed_folders);
     files.sort_unstable_by(|one, other| natural_order(&one.path, &other.path));
     files
 }
 
-fn note_left_out(mut files: Vec<Entry>) {
+fn note_left_out(extension: &str, mut files: Vec<Entry>) {
     files.sort_unstable_by(|one, other| natural_order(&one.path, &other.path));
     let mut names: Vec<_> = files.iter().take(MOST_NAMED).map(|file| shown(&file.path)).collect();
     names.extend(
@@ -100,7 +106,7 @@ fn note_left_out(mut files: Vec<Entry>) {
     );
     if !names.is_empty() {
         console::note(format_args!(
-            "note: the folder has .in files, so its other files are left out: {}",
+            "note: the folder has .{extension} files, so its other files are left out: {}",
             names.join(", ")
         ));
     }

@@ -30,6 +30,8 @@ pub(crate) struct Place {
     /// The input's name, with the case's title, and its number if there are several.
     pub(crate) name: String,
     pub(crate) title: Option<String>,
+    /// Whether the input has other cases too.
+    pub(crate) is_one_of_many: bool,
 }
 
 /// What is done with each case.

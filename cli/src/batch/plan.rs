@@ -46,7 +46,7 @@ pub(crate) struct Batch<'a> {
 impl<'a> Batch<'a> {
     /// Finds the inputs, and refuses files that clash.
     pub(crate) fn new(setup: &'a Setup, settings: Settings) -> Result<Self> {
-        let mut entries = inputs::find(&settings.inputs)?;
+        let mut entries = inputs::find(&settings.inputs, &setup.problem)?;
         let is_plural =
             settings.inputs.len() > 1 || settings.inputs.iter().any(|path| path.is_dir());
         let paths = || entries.iter().map(|entry| entry.path.clone());

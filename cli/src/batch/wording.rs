@@ -84,8 +84,23 @@ impl Wording<'_> {
         (chunk, kept)
     }
 
+    /// The `text` of a case. On a terminal, the cases of a collection say which they are.
+    fn labelled(&self, place: &Place, text: String) -> String {
+        let is_read_by_a_person = self.prints_text() && console::is_stdout_a_terminal();
+        let names_itself = || {
+            self.job.table_heading().is_some()
+                || (place.title.is_none() && text.starts_with("Case #"))
+        };
+        if !is_read_by_a_person || !place.is_one_of_many || names_itself() {
+            return text;
+        }
+        let name = erased::case_name(place.order.1 + 1, place.title.as_deref());
+        format!("{name}:{}{text}", if text.contains('\n') { '\n' } else { ' ' })
+    }
+
     fn unanswered(&self, place: &Place, chunk: Chunk) -> (Chunk, Kept) {
-        (chunk, Kept { text: self.job.unknown(place) + "\n", answer: None, is_complete: false })
+        let text = self.labelled(place, self.job.unknown(place)) + "\n";
+        (chunk, Kept { text, answer: None, is_complete: false })
     }
 
     fn stopped(&self, ran: &Ran<'_>, stats: Stats, stop: &Stop) -> Chunk {
@@ -109,7 +124,7 @@ impl Wording<'_> {
         if self.prints_text() || settings.output_dir.is_some() {
             let mut sink =
                 Sink::new(ran.meter, if self.prints_text() { ran.drain } else { &|_| {} });
-            sink.text = text;
+            sink.text = self.labelled(ran.place, text);
             for (list, layout) in &lists {
                 lay_out(list, *layout, &mut sink);
             }

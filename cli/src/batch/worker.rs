@@ -106,11 +106,14 @@ impl Worker<'_> {
         let path = &entries[index].path;
         let name = source::name(path);
         let cases = source::with_input_text(path, setup, |text| {
-            *digest = self.origin.map(|_| Digest::of(text));
+            // A problem that reads whole files may go by their names too.
+            let file_name = path.file_name().filter(|_| setup.problem.is_whole_file(text));
+            let file_name = file_name.unwrap_or_default().to_string_lossy();
+            *digest = self.origin.map(|_| Digest::of_pieces([text, &file_name].into_iter()));
             if self.is_done(index, *digest) {
                 return Ok(None);
             }
-            let cases = source::parse(&name, text, setup)?;
+            let cases = source::parse((&name, Some(path)), text, setup)?;
             let picked = settings.cases.indices(cases.len(), &name)?;
             guarded(&name, || self.wording.job.opened(index, text, &cases, picked))??;
             Ok(Some((cases, picked)))
@@ -187,8 +190,15 @@ impl Worker<'_> {
         let rivals = self.gate.present() + backlog;
         let name = source::name_case(&input.name, &input.cases, index);
         let title = input.cases[index].remarks().title.as_deref().map(str::to_owned);
-        let (place, case) =
-            (&Place { order: (input.index, index), name, title }, &*input.cases[index].case);
+        let (place, case) = (
+            &Place {
+                order: (input.index, index),
+                name,
+                title,
+                is_one_of_many: input.cases.len() > 1,
+            },
+            &*input.cases[index].case,
+        );
         let attempts = Attempts {
             wording: &self.wording,
             path: &self.batch.entries[input.index].path,

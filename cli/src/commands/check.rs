@@ -91,7 +91,7 @@ impl Subcommand for Check {
     const NAME: &str = "check";
 
     fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let problem = &context.problem()?;
+        let problem = &context.problem_for(&[&self.input])?;
         let setup = Setup::new(problem, None, false, false, self.limits.allowance())?;
         let (second, third) = (self.second.as_path(), self.third.as_deref());
         let (output, answer, report) = match self.protocol {

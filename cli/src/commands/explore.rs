@@ -49,7 +49,7 @@ impl Subcommand for Explore {
     const NAME: &str = "explore";
 
     fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let problem = &context.problem()?;
+        let problem = &context.problem_for(&self.batch.inputs())?;
         let setup = self.batch.cluster.adapt(self.search.setup(problem)?)?;
         let picture = self.dot.clone().or(self.html.clone());
         let batch = Batch::new(&setup, Settings { picture, ..self.batch.settings() })?;

@@ -11,7 +11,7 @@ use crate::{console, interrupt};
 use clap::Args;
 use gamesearch::erased::ErasedProblem;
 use gamesearch::{Limits, MemoryBudget};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// How to search.
@@ -103,8 +103,11 @@ impl LimitFlags {
 #[derive(Args)]
 pub(super) struct BatchFlags {
     /// Files or directories; stdin if absent or `-`
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The same as naming them with no flag
     #[arg(short, long, value_name = "PATH", num_args = 1..)]
-    pub(super) input: Vec<PathBuf>,
+    input: Vec<PathBuf>,
     /// Only these cases of each input: one (5), a range (3-7), or every Nth from the Kth (2/8)
     #[arg(long, value_name = "CASES")]
     pub(super) case: Option<Selection>,
@@ -131,9 +134,13 @@ pub(super) struct BatchFlags {
 }
 
 impl BatchFlags {
+    pub(super) fn inputs(&self) -> Vec<PathBuf> {
+        [&self.paths[..], &self.input].concat()
+    }
+
     pub(super) fn settings(&self) -> Settings {
         Settings {
-            inputs: self.input.clone(),
+            inputs: self.inputs(),
             cases: self.case.unwrap_or(Selection::ALL),
             share: self.shard,
             format: self.format,
@@ -151,6 +158,27 @@ impl BatchFlags {
     /// Runs the job of the subcommand `name`, with the other processes if there are any.
     pub(super) fn run(&self, name: &str, batch: &Batch<'_>, job: &dyn Job) -> Result<Status> {
         batch.run(job, || self.cluster.join(name, batch))
+    }
+}
+
+/// One input.
+#[derive(Args)]
+pub(super) struct InputFlag {
+    /// The input; stdin if absent
+    #[arg(value_name = "FILE", conflicts_with = "input")]
+    path: Option<PathBuf>,
+    /// The same as naming it with no flag
+    #[arg(short, long, value_name = "FILE")]
+    input: Option<PathBuf>,
+}
+
+impl InputFlag {
+    pub(super) fn named(&self) -> Option<&Path> {
+        self.path.as_deref().or(self.input.as_deref())
+    }
+
+    pub(super) fn or_stdin(&self) -> &Path {
+        self.named().unwrap_or("-".as_ref())
     }
 }
 

@@ -211,7 +211,7 @@ fn cases(problem: &ErasedProblem, seed: u64, index: u64, size: u32) -> Result<Ve
     };
     let cases =
         guarded(problem.name, || problem.generate_cases(seed, index, size))?.ok_or_else(missing)?;
-    guarded(problem.name, || problem.validate(&problem.join(&cases), &Limits::new(), drop))?
+    guarded(problem.name, || problem.validate(&problem.join(&cases), None, &Limits::new()))?
         .map_err(|error| Failure::input("the output of `Problem::generate`", error))?;
     Ok(cases)
 }

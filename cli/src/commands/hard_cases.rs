@@ -59,7 +59,7 @@ impl<'a> HardCases<'a> {
     fn fewest_moves(&mut self, case: &str, meter: &Meter<'_>) -> Result<Option<u64>> {
         let problem = &self.setup.problem;
         let solved = guarded(problem.name, || {
-            let read = problem.read(&problem.join(&[case]), &Limits::new()).ok()?;
+            let read = problem.read(&problem.join(&[case]), None, &Limits::new()).ok()?;
             let case = &read.first()?.case;
             Some(meter.delegate(|limits| {
                 self.request.limits = limits.clone().threads(1).nodes(self.nodes_a_case);

@@ -1,6 +1,6 @@
 //! `play`: a game at the terminal, or from a pipe.
 
-use super::flags::{LookupFlags, PickFlags};
+use super::flags::{InputFlag, LookupFlags, PickFlags};
 use super::replay::{status_of_a_win, verdict};
 use super::subcommand::{Context, Subcommand};
 use crate::console::{self, say};
@@ -17,7 +17,6 @@ use gamesearch::plugin::Value;
 use gamesearch::{Meter, Reason, Stop};
 use std::cmp::Ordering;
 use std::io::{self, BufRead, IsTerminal, Read};
-use std::path::PathBuf;
 
 const MOST_LISTED: usize = 60;
 const LONGEST_LINE: u64 = 4096;
@@ -25,10 +24,10 @@ const HELP: &str = "Type a move or its number, or hint, undo or quit.";
 
 /// Play at the terminal, with hints, undo and a perfect opponent
 #[derive(Args)]
+#[command(mut_arg("path", |path| path.help("The input; the problem's sample if absent")))]
 pub(super) struct Play {
-    /// The input; the problem's sample if absent
-    #[arg(short, long, value_name = "FILE")]
-    input: Option<PathBuf>,
+    #[command(flatten)]
+    input: InputFlag,
     /// Let the machine move first
     #[arg(long)]
     second: bool,
@@ -42,25 +41,20 @@ impl Subcommand for Play {
     const NAME: &str = "play";
 
     fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let problem = &context.problem()?;
+        let problem = &context.problem_for(self.input.named().as_slice())?;
         let setup = self.lookup.setup(problem)?;
-        let pick = |name: &str, text: &str| pick_noted_case(name, text, &setup, self.pick.case);
-        let Picked { case, table } = match &self.input {
+        let pick = |text: &str| pick_noted_case(self.input.named(), text, &setup, self.pick.case);
+        let Picked { case, table } = match self.input.named() {
             Some(path) if source::is_stdin(path) => {
                 return Err(Failure::new(
                     "your moves come from stdin, so the input must be a file",
                 ));
             }
-            Some(path) => {
-                source::with_input_text(path, &setup, |text| pick(&source::name(path), text))?
-            }
+            Some(path) => source::with_input_text(path, &setup, pick)?,
             None if problem.sample.is_empty() => {
-                return Err(Failure::new(format!(
-                    "name a file with --input: {} has no `SAMPLE`",
-                    problem.name
-                )));
+                return Err(Failure::new(format!("name a file: {} has no `SAMPLE`", problem.name)));
             }
-            None => pick("the sample", problem.sample)?,
+            None => pick(problem.sample)?,
         };
         let start = pick_start(&*case, self.pick.start)?;
         let machine_is_first = problem.two_players.then_some(self.second);
@@ -230,7 +224,7 @@ impl Match<'_> {
             return Some(vec![step]);
         }
         let mut steps: Vec<Step> = Vec::new();
-        for name in transcript::split(self.problem, text).ok()?? {
+        for name in transcript::split(self.problem, self.now(), text).ok()?? {
             steps.push(steps.last().map_or(self.now(), |(_, after)| &**after).play(&name)?);
         }
         Some(steps).filter(|steps| !steps.is_empty() && !self.problem.two_players)

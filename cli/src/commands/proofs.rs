@@ -8,7 +8,8 @@ use crate::status::{Failure, Result};
 use crate::text::shown;
 use crate::{console, files};
 use gamesearch::erased::{
-    self, Durability, InputCase, NewPart, Position, Proof, Request, Solution, prove, write_parts,
+    self, Durability, Excerpt, InputCase, NewPart, Position, Proof, Request, Solution, prove,
+    write_parts,
 };
 use gamesearch::{Meter, Reason, Stop};
 use std::borrow::Cow;
@@ -19,7 +20,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 pub(super) struct Proofs<'p> {
     path: &'p Path,
     /// The text of the cases that are to be proved.
-    input: OnceLock<String>,
+    input: OnceLock<Excerpt<'static>>,
     /// By the numbers of their cases.
     parts: Mutex<BTreeMap<usize, NewPart>>,
     /// The number of cases that are to be proved.
@@ -55,10 +56,10 @@ impl<'p> Proofs<'p> {
             }
             reason => Failure::Stopped(shown(self.path), reason),
         })?;
-        if let Cow::Borrowed(text) = excerpt {
+        if let Cow::Borrowed(text) = excerpt.text {
             source::afford(self.path, text.len() as u64, &setup.allowance.memory)?;
         }
-        self.input.get_or_init(|| excerpt.into_owned());
+        self.input.get_or_init(|| Excerpt { text: excerpt.text.into_owned().into(), ..excerpt });
         self.wanted.get_or_init(|| picked.len());
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! `replay`: plays the moves in a file, and judges where they lead.
 
-use super::flags::{LookupFlags, PickFlags};
+use super::flags::{InputFlag, LookupFlags, PickFlags};
 use super::subcommand::{Context, Subcommand};
 use crate::lists::{Layout, List, Sink};
 use crate::picking::{Picked, pick_noted_case, pick_start};
@@ -33,9 +33,8 @@ const ANSWER_TIME: Duration = Duration::from_secs(3);
 /// Play the moves in a file, and name the first illegal one
 #[derive(Args)]
 pub(super) struct Replay {
-    /// The input; stdin if absent
-    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
-    input: PathBuf,
+    #[command(flatten)]
+    input: InputFlag,
     /// The moves, as --moves prints them; `-` for stdin
     #[arg(long, value_name = "FILE")]
     moves_file: PathBuf,
@@ -51,21 +50,22 @@ impl Subcommand for Replay {
     const NAME: &str = "replay";
 
     fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let problem = &context.problem()?;
-        if source::is_stdin(&self.input) && source::is_stdin(&self.moves_file) {
+        let input = self.input.or_stdin();
+        let problem = &context.problem_for(&[input])?;
+        if source::is_stdin(input) && source::is_stdin(&self.moves_file) {
             return Err(Failure::new(
                 "the input and the moves cannot both come from stdin: name a file with --input",
             ));
         }
         let setup = self.lookup.setup(problem)?;
-        let Picked { case, table } = source::with_input_text(&self.input, &setup, |text| {
-            pick_noted_case(&source::name(&self.input), text, &setup, self.pick.case)
+        let Picked { case, table } = source::with_input_text(input, &setup, |text| {
+            pick_noted_case(Some(input), text, &setup, self.pick.case)
         })?;
         let start = pick_start(&*case, self.pick.start)?;
         let memory = &setup.allowance.memory;
         let moves = source::read_text(&self.moves_file, MOST_TEXT_BYTES, memory)?;
         source::afford(&self.moves_file, moves.lines().count() as u64 * BYTES_A_LINE, memory)?;
-        let split = transcript::split(problem, &moves)?;
+        let split = transcript::split(problem, &*start, &moves)?;
         let report = Meter::run(&setup.allowance.limits, |meter| {
             let replaying = Replaying {
                 flags: self,

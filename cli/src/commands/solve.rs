@@ -58,7 +58,7 @@ impl Subcommand for Solve {
     const NAME: &str = "solve";
 
     fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let problem = &context.problem()?;
+        let problem = &context.problem_for(&self.batch.inputs())?;
         let mut setup = self.lookup.setup(problem)?;
         if self.any && problem.two_players {
             return Err(Failure::new("--any is for puzzles: a game for two has no plans"));
@@ -79,7 +79,7 @@ impl Subcommand for Solve {
                 "--all-moves is for games of two; for a puzzle, `explore --measures` lists the best first moves",
             ));
         }
-        if self.expect && self.batch.input.is_empty() {
+        if self.expect && self.batch.inputs().is_empty() {
             return Err(Failure::new("--expect needs files: stdin has no answer file beside it"));
         }
         if setup.table.is_some() && self.batch.cluster.hosts.is_some() {
@@ -148,8 +148,8 @@ impl Job for Solving<'_> {
 
     fn opened(&self, input: usize, text: &str, cases: &[InputCase], picked: Indices) -> Result<()> {
         if let Some(table) = &self.setup.table {
-            let own =
-                |index: usize| Some(((input, index), table.saved.own_part(text, &cases[index])?));
+            let parts = table.saved.own_parts(&self.setup.problem, text, cases);
+            let own = |index: usize| Some(((input, index), parts[index]?));
             self.own_parts().extend(picked.iter().filter_map(own));
         }
         self.proofs.iter().try_for_each(|proofs| {

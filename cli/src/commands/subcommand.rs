@@ -5,6 +5,7 @@ use crate::status::{Failure, Result, Status};
 use clap::{ArgMatches, Args, Command};
 use gamesearch::erased::ErasedProblem;
 use std::ffi::OsString;
+use std::path::Path;
 
 /// A subcommand is the struct of its flags. The struct's doc comment is its help.
 pub(super) trait Subcommand: Args {
@@ -66,6 +67,16 @@ impl Context<'_> {
     /// The problem that `--problem` names, or the only one, with its options set.
     pub(super) fn problem(&self) -> Result<ErasedProblem> {
         self.problem_named(self.name)
+    }
+
+    /// As [`problem`](Self::problem), but without `--problem` it may also be the one problem that
+    /// has the extensions of all the `inputs`.
+    pub(super) fn problem_for(&self, inputs: &[impl AsRef<Path>]) -> Result<ErasedProblem> {
+        let mut claimants = self.problems.iter().filter(|problem| {
+            !inputs.is_empty() && inputs.iter().all(|path| problem.claims(path.as_ref()))
+        });
+        let only = claimants.next().filter(|_| claimants.next().is_none());
+        self.problem_named(self.name.or(only.map(|problem| problem.name)))
     }
 
     pub(super) fn problem_named(&self, name: Option<&str>) -> Result<ErasedProblem> {

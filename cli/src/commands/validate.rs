@@ -33,7 +33,7 @@ impl Subcommand for Validate {
     const NAME: &str = "validate";
 
     fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let problem = &context.problem()?;
+        let problem = &context.problem_for(&self.input)?;
         // Ignoring a file that was meant as the input would leave the command waiting on stdin.
         if let Some(file) = self
             .flags
@@ -45,7 +45,7 @@ impl Subcommand for Validate {
         }
         let allowance = self.limits.allowance();
         let (mut has_fault, mut has_stop) = (false, false);
-        for entry in find_inputs(&self.input)? {
+        for entry in find_inputs(&self.input, problem)? {
             if let Err(failure) = validate(problem, &entry.path, &allowance) {
                 console::report(&failure);
                 let is_stop = matches!(failure, Failure::Stopped(..));
@@ -79,7 +79,13 @@ fn validate(problem: &ErasedProblem, path: &Path, allowance: &Allowance) -> Resu
         .iter()
         .position(|byte| !byte.is_ascii())
         .map_or(bytes.len(), |at| bytes.len().min(at + 4));
-    let text = String::from_utf8_lossy(&bytes[..end]);
-    let read = guarded(&name, || problem.validate(&text, &allowance.limits, drop))?;
-    read.map(drop).map_err(|error| Failure::input(&name, error))
+    let mut text = String::from_utf8_lossy(&bytes[..end]);
+    // A whole-file format has no strict form, so it is only read.
+    if end < bytes.len() && problem.is_whole_file(&text) {
+        let decoded = problem.decode(bytes.clone(), &allowance.memory);
+        text = decoded.map_err(|error| Failure::input(&name, error))?.into();
+    }
+    let path = Some(path).filter(|path| !source::is_stdin(path));
+    let read = guarded(&name, || problem.validate(&text, path, &allowance.limits))?;
+    read.map_err(|error| Failure::input(&name, error))
 }

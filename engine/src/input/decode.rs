@@ -22,6 +22,15 @@ pub fn looks_binary(start: &[u8]) -> bool {
 ///
 /// If the bytes are not text, or the memory limit has no room to decode them.
 pub fn decode(bytes: Vec<u8>, budget: &MemoryBudget) -> Result<String, InputError> {
+    decode_unless(bytes, budget, |_| false)
+}
+
+/// As [`decode`], but a text for which `is_kept` holds is not made plain.
+pub(crate) fn decode_unless(
+    bytes: Vec<u8>,
+    budget: &MemoryBudget,
+    is_kept: fn(&str) -> bool,
+) -> Result<String, InputError> {
     let is_plain = |&byte: &u8| {
         (b' '..=b'}').contains(&byte) & (byte != b'`') | (byte == b'\t') | (byte == b'\n')
     };
@@ -35,6 +44,9 @@ pub fn decode(bytes: Vec<u8>, budget: &MemoryBudget) -> Result<String, InputErro
         return Err(InputError::stopped(Reason::Memory));
     }
     let (unicode, _, _) = UTF_8.decode(&bytes);
+    if !looks_binary(&bytes) && is_kept(&unicode) {
+        return Ok(unicode.into_owned());
+    }
     let body = unicode.trim_end_matches([CTRL_Z, '\r', '\n', ' ']);
     let body = if unicode[body.len()..].contains(CTRL_Z) { body } else { &unicode };
     Ok(without_fences(plain_text(body)?))

@@ -11,7 +11,7 @@ const MOST_LAG: usize = 256;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError(Box<Details>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Details {
     message: String,
     hint: Option<String>,
@@ -28,11 +28,13 @@ struct Details {
 
 /// A text, with a place in it whose line and column are known.
 ///
-/// Reading a collection makes an error for every title. Counting lines from the mark, and not
-/// from the top, keeps that linear.
+/// A collection may have a note on every case. Counting lines from the mark, and not from the top,
+/// keeps that linear.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Source<'t> {
     pub(super) text: &'t str,
+    /// Whether errors are expected and will not be shown, so that they need no words.
+    pub(super) is_terse: bool,
     mark: usize,
     line: usize,
     column: usize,
@@ -40,7 +42,7 @@ pub(crate) struct Source<'t> {
 
 impl<'t> Source<'t> {
     pub(super) fn new(text: &'t str) -> Self {
-        Self { text, mark: 0, line: 1, column: 1 }
+        Self { text, is_terse: false, mark: 0, line: 1, column: 1 }
     }
 
     /// The same text, marked at the byte `mark`.
@@ -52,7 +54,7 @@ impl<'t> Source<'t> {
             Some((_, last_line)) => 1 + last_line.chars().count(),
             None => from.column + passed.chars().count(),
         };
-        Self { text: self.text, mark, line, column }
+        Self { mark, line, column, ..self }
     }
 
     /// Moves the mark to the byte `at` if it has fallen far behind.
@@ -64,31 +66,31 @@ impl<'t> Source<'t> {
     }
 
     /// A fault at the bytes `span`.
-    pub(super) fn error(self, span: Range<usize>, message: String) -> InputError {
+    pub(super) fn error(self, span: Range<usize>, message: impl fmt::Display) -> InputError {
+        if self.is_terse {
+            return InputError(Box::new(Details { span, ..Details::default() }));
+        }
         let Self { text, line, column, .. } = self.marked_at(span.start);
-        let in_line = |symbol: &char| *symbol != '\n';
+        let in_line = |symbol: &char| !matches!(symbol, '\n' | '\r');
         let before = text[..span.start].chars().rev().take(CONTEXT + 1).take_while(in_line);
         let after = text[span.start..].chars().take(2 * CONTEXT).take_while(in_line);
         let before: usize = before.map(char::len_utf8).sum();
         let after: usize = after.map(char::len_utf8).sum();
         InputError(Box::new(Details {
-            message,
-            hint: None,
-            case: None,
-            title: None,
-            stop: None,
+            message: message.to_string(),
             line,
             column,
             excerpt: text[span.start - before..span.start + after].to_owned(),
             marked: before..before + span.len().min(after),
             span,
+            ..Details::default()
         }))
     }
 }
 
 impl InputError {
     /// A fault that lies at no one place.
-    pub(crate) fn unplaced(message: String) -> Self {
+    pub(crate) fn unplaced(message: impl fmt::Display) -> Self {
         Source::new("").error(0..0, message)
     }
 
@@ -170,11 +172,28 @@ impl fmt::Display for InputError {
 
 impl std::error::Error for InputError {}
 
-/// `text` in backticks, shortened, and with nothing that a terminal would obey.
+/// A text in backticks, shortened, and with nothing that a terminal would obey.
+pub(super) struct Quoted<'t>(pub(super) &'t str);
+
+impl Quoted<'_> {
+    pub(super) fn write_to(&self, out: &mut impl fmt::Write) -> fmt::Result {
+        let mut symbols = self.0.chars();
+        out.write_char('`')?;
+        for symbol in symbols.by_ref().take(40) {
+            out.write_char(if symbol.is_control() { '\u{FFFD}' } else { symbol })?;
+        }
+        out.write_str(if symbols.next().is_some() { "…`" } else { "`" })
+    }
+}
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_to(f)
+    }
+}
+
 pub(crate) fn quoted(text: &str) -> String {
-    let printable = |symbol: char| if symbol.is_control() { '\u{FFFD}' } else { symbol };
-    let shown: String = text.chars().take(40).map(printable).collect();
-    format!("`{shown}{}`", if text.chars().nth(40).is_some() { "…" } else { "" })
+    Quoted(text).to_string()
 }
 
 /// "case 2", or "case 2 (Card 2)".

@@ -1,4 +1,4 @@
-use super::error::{Source, quoted};
+use super::error::{Quoted, Source, quoted};
 use super::{InputError, Reader};
 use std::fmt::Display;
 
@@ -47,8 +47,9 @@ impl<'t> Reader<'t> {
             }
             self.last.start = start;
             if found != columns {
-                let row = quoted(&self.source.text[self.last.clone()]);
-                let error = self.error(format!("expected {what}, found {found}: {row}"));
+                let row = Quoted(&self.source.text[self.last.clone()]);
+                let message = format_args!("expected {what}, found {found}: {row}");
+                let error = self.source.error(self.last.clone(), message);
                 let hint = "rows and columns may be swapped: the number of rows comes first";
                 return Err(if found == rows { error.with_hint(hint) } else { error });
             }

@@ -1,5 +1,5 @@
 use super::InputError;
-use super::error::{Source, quoted};
+use super::error::{Quoted, Source, quoted};
 use super::lines::LineWatch;
 use super::options::Options;
 use super::words::{NextWord, Separators};
@@ -18,6 +18,7 @@ const CHECK_EVERY: usize = 1024;
 pub struct Reader<'t> {
     pub(super) source: Source<'t>,
     pub(super) strict: bool,
+    pub(super) is_from_old_table: bool,
     pub(super) options: &'t Options,
     pub(crate) watch: Option<&'t Watch>,
     /// Whether a keyword must have its own case even when not validating.
@@ -41,6 +42,7 @@ impl<'t> Reader<'t> {
         Self {
             source: Source::new(text),
             strict: false,
+            is_from_old_table: false,
             options: Options::NONE,
             watch: None,
             minds_case: false,
@@ -58,6 +60,13 @@ impl<'t> Reader<'t> {
     /// whatever other methods need of them.
     pub fn options(&self) -> &'t Options {
         self.options
+    }
+
+    /// Returns true for the text in a table of format 1, which must keep the meaning that it had in
+    /// release 0.2. Only the built-in problems need to ask.
+    #[doc(hidden)]
+    pub fn is_from_old_table(&self) -> bool {
+        self.is_from_old_table
     }
 
     /// A whole number in `range`.
@@ -82,6 +91,7 @@ impl<'t> Reader<'t> {
             parsed => {
                 let error = self.expected(wanted);
                 Err(match word {
+                    _ if self.source.is_terse => error,
                     _ if parsed.is_ok_and(|number| range.contains(&number)) => {
                         error.with_hint("write it with no leading zero or sign")
                     }
@@ -120,7 +130,7 @@ impl<'t> Reader<'t> {
             } else {
                 "the end of the input"
             };
-            return Err(self.source.error(end, format!("expected {what}, found {found}")));
+            return Err(self.source.error(end, format_args!("expected {what}, found {found}")));
         }
         if self.strict {
             let on_new_line = self.at == 0 || self.source.text[..self.at].ends_with('\n');
@@ -252,10 +262,13 @@ impl<'t> Reader<'t> {
 
     /// An error that says that what was read last is not `what` was expected.
     pub fn expected(&self, what: impl Display) -> InputError {
-        self.error(format!(
-            "expected {what}, found {}",
-            quoted(&self.source.text[self.last.clone()])
-        ))
+        let found = Quoted(&self.source.text[self.last.clone()]);
+        self.source.error(self.last.clone(), format_args!("expected {what}, found {found}"))
+    }
+
+    /// Reads the next word, to say that it is not `what` was expected.
+    pub(super) fn unexpected_word(&mut self, what: &str) -> InputError {
+        self.word("").err().unwrap_or_else(|| self.expected(what))
     }
 
     /// Fails if anything is left.
@@ -264,8 +277,7 @@ impl<'t> Reader<'t> {
             return Err(self.bad_spacing(self.next_span().start, "the end of the input"));
         }
         if self.peek().is_some() {
-            self.word("")?;
-            return Err(self.expected("the end of the input"));
+            return Err(self.unexpected_word("the end of the input"));
         }
         Ok(())
     }
@@ -282,6 +294,20 @@ impl<'t> Reader<'t> {
         if at > self.next.span.start {
             self.next = self.separators.next_word(self.source.text, at);
         }
+    }
+
+    /// Goes on reading at any byte.
+    pub(super) fn move_to(&mut self, at: usize) {
+        self.at = at;
+        self.next = self.separators.next_word(self.source.text, at);
+    }
+
+    /// A reader like this one, for which the input is only these `bytes`.
+    pub(super) fn within(&self, bytes: Range<usize>) -> Self {
+        let mut reader = Self { last: bytes.start..bytes.start, ..self.clone() };
+        reader.source.text = &self.source.text[..bytes.end];
+        reader.move_to(bytes.start);
+        reader
     }
 
     /// An error about the spaces from here up to `end`.

@@ -1,21 +1,25 @@
 //! One case of an input, as a problem reads it.
 
+use super::syntax::Syntax;
 use super::{Options, Problem, Value};
-use crate::input::InputError;
-use crate::input::decode::decode;
-use crate::input::document::{Format, Record, Remarks};
-use crate::{GameState, Limits, MemoryBudget};
+use crate::GameState;
+use crate::input::record::{Record, Remarks};
+use crate::input::{InputError, titles};
 use smallvec::{SmallVec, smallvec};
+use std::any::Any;
 use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
 
 /// Nearly every case has one start, and an input may have millions of cases.
 pub(crate) type Starts<S> = SmallVec<[S; 1]>;
 
 /// One case of an input: the rules, and where play starts.
 pub struct Case<S: GameState> {
-    pub(crate) rules: S::Rules,
+    pub(crate) rules: Arc<S::Rules>,
     pub(crate) starts: Starts<S>,
     pub(crate) stated: Option<Value>,
+    span: Range<usize>,
     remarks: Option<Box<Remarks>>,
 }
 
@@ -28,7 +32,16 @@ impl<S: GameState> fmt::Debug for Case<S> {
 impl<S: GameState> Case<S> {
     /// A case with one start.
     pub fn new(rules: S::Rules, start: S) -> Self {
-        Self { rules, starts: smallvec![start], stated: None, remarks: None }
+        Self::of(Arc::new(rules), smallvec![start])
+    }
+
+    /// A case whose rules other cases have too. One table then serves them all.
+    pub fn sharing(rules: &Arc<S::Rules>, start: S) -> Self {
+        Self::of(Arc::clone(rules), smallvec![start])
+    }
+
+    fn of(rules: Arc<S::Rules>, starts: Starts<S>) -> Self {
+        Self { rules, starts, stated: None, span: 0..0, remarks: None }
     }
 
     /// A case with one start or more. A puzzle is solved from the best of them; a game for two is
@@ -39,7 +52,7 @@ impl<S: GameState> Case<S> {
     /// If there is no start.
     pub fn with_starts(rules: S::Rules, starts: Vec<S>) -> Self {
         assert!(!starts.is_empty(), "a case needs a start");
-        Self { rules, starts: starts.into(), stated: None, remarks: None }
+        Self::of(Arc::new(rules), starts.into())
     }
 
     /// Records the answer that the input gives for this case, if it gives one. The case is solved
@@ -47,6 +60,33 @@ impl<S: GameState> Case<S> {
     #[must_use]
     pub fn stating(self, value: Option<Value>) -> Self {
         Self { stated: value, ..self }
+    }
+
+    /// Names the case in messages, pages, JSON and CSV.
+    #[must_use]
+    pub fn titled(mut self, title: impl AsRef<str>) -> Self {
+        let title = Some(title.as_ref().trim()).filter(|title| !title.is_empty());
+        self.remarks.get_or_insert_default().title = title.map(titles::tidy);
+        self
+    }
+
+    /// Tells the user of a doubt about the case, which is solved all the same.
+    #[must_use]
+    pub fn noting(mut self, note: impl Into<String>) -> Self {
+        self.remarks.get_or_insert_default().doubts.push(note.into());
+        self
+    }
+
+    /// Says which bytes of a [whole file](Problem::read_file) only this case needs. If every case
+    /// says so, the proof of one case can leave the others out of its copy of the file.
+    #[must_use]
+    pub fn spanning(self, bytes: Range<usize>) -> Self {
+        Self { span: bytes, ..self }
+    }
+
+    /// The case in the form that the reader keeps.
+    pub(crate) fn into_record(mut self) -> Record<Self> {
+        Record { span: self.span.clone(), remarks: self.remarks.take(), case: self }
     }
 
     /// Reads the cases of an input as `solve` does, for a program that calls the solvers itself.
@@ -68,17 +108,7 @@ impl<S: GameState> Case<S> {
         options: &[(&str, &str)],
     ) -> Result<Vec<Self>, InputError> {
         let options = Options::new(P::OPTIONS, options).map_err(InputError::unplaced)?;
-        let format = Format {
-            layout: P::CASES,
-            exact_lines: P::EXACT_LINES,
-            is_data: P::IS_DATA,
-            options: &options,
-            read: &|reader, _| P::read(reader),
-        };
-        let records = format
-            .read_leniently(&decode(input.into(), &MemoryBudget::default())?, &Limits::new())?;
-        let with_remarks = |record: Record<Self>| Self { remarks: record.remarks, ..record.case };
-        Ok(records.into_iter().map(with_remarks).collect())
+        read_all::<P>(input, &options)
     }
 
     /// The rules.
@@ -91,7 +121,7 @@ impl<S: GameState> Case<S> {
         &self.starts
     }
 
-    /// The title above the case, if [`read_all`](Self::read_all) found one.
+    /// Its title, if it was given one or [`read_all`](Self::read_all) found one.
     pub fn title(&self) -> Option<&str> {
         self.remarks.as_ref()?.title.as_deref()
     }
@@ -100,4 +130,21 @@ impl<S: GameState> Case<S> {
     pub fn notes(&self) -> impl Iterator<Item = &str> {
         self.remarks.iter().flat_map(|remarks| remarks.notes())
     }
+}
+
+/// The cases pass through the reader in boxes, so that it need not be compiled for their type.
+fn read_all<P: Problem>(input: &str, options: &Options) -> Result<Vec<Case<P::State>>, InputError> {
+    let boxed =
+        |case: Case<P::State>| case.into_record().map(|case| Box::new(case) as Box<dyn Any>);
+    let records = Syntax::of::<P>().read_boxed(
+        input,
+        options,
+        &|reader, _| P::read(reader).map(boxed),
+        &|file| Ok(P::read_file(file)?.into_iter().map(boxed).collect()),
+    )?;
+    let unboxed = |Record { case, remarks, .. }: Record<Box<dyn Any>>| Case {
+        remarks,
+        ..*case.downcast().expect("it was boxed above")
+    };
+    Ok(records.into_iter().map(unboxed).collect())
 }

@@ -46,6 +46,7 @@ mod request;
 mod retrograde_run;
 mod roster;
 mod solvers;
+mod syntax;
 mod tabulated;
 
 pub use crate::input::options::{OptionSpec, Options};

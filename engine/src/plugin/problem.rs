@@ -1,5 +1,5 @@
 use super::{Answer, Case, Claim, OptionSpec, Options, Picture, Solvers};
-use crate::input::{Cases, InputError, Reader};
+use crate::input::{Cases, InputError, InputFile, Reader};
 use crate::{GameState, Random};
 
 /// The rules of a problem's game.
@@ -21,13 +21,39 @@ pub trait Problem: Sized + 'static {
 
     /// Reads one case. Titles and comments above it are skipped for you.
     ///
-    /// It may also be called on headings and on small changes of them, to tell a title from a
-    /// mistyped case, so it should do nothing but read.
+    /// It is also called on those lines, to find out whether a case begins there, so it should do
+    /// nothing but read. Every problem needs it, unless its [`CASES`](Self::CASES) are
+    /// [`WholeFile`](Cases::WholeFile).
     ///
     /// # Errors
     ///
     /// If the text is no case. The [`Reader`] makes errors that say where and why.
-    fn read(input: &mut Reader<'_>) -> Result<Case<Self::State>, InputError>;
+    fn read(input: &mut Reader<'_>) -> Result<Case<Self::State>, InputError> {
+        Err(input.error(
+            "this problem can read nothing: implement `Problem::read`, or else `read_file` with \
+            `const CASES: Cases = Cases::WholeFile`",
+        ))
+    }
+
+    /// Reads all the cases of a file at once, for a format such as JSON. It is called in place of
+    /// [`read`](Self::read) if [`CASES`](Self::CASES) is [`WholeFile`](Cases::WholeFile).
+    ///
+    /// Cases can [share their rules](Case::sharing) and have [titles](Case::titled). Like `read`, it
+    /// must take them from what it is given and from nothing else, since stored results are found by
+    /// the text of their input.
+    ///
+    /// # Errors
+    ///
+    /// If the file is not in the format. The [`InputFile`] makes errors that point at a place.
+    fn read_file(file: &InputFile<'_>) -> Result<Vec<Case<Self::State>>, InputError> {
+        Err(file.error_in(0..0, "this problem can read nothing: implement `Problem::read_file`"))
+    }
+
+    /// Returns true if `text` is for [`read_file`](Self::read_file). A problem that has a format of
+    /// each kind tells them apart here.
+    fn is_whole_file(_text: &str) -> bool {
+        Self::CASES == Cases::WholeFile
+    }
 
     /// The kind of game and its solvers, the default first.
     fn solvers() -> Solvers<Self>;
@@ -40,6 +66,10 @@ pub trait Problem: Sized + 'static {
 
     /// How cases are laid out in one input.
     const CASES: Cases = Cases::One;
+
+    /// The extensions of its files, with no dot. In a folder that has such files, all others but
+    /// `.in` files are left out. A file with one of them also needs no `--problem`.
+    const EXTENSIONS: &[&str] = &[];
 
     /// Whether to refuse a case whose line breaks are not those that [`Reader::end_line`] gives.
     ///
@@ -124,6 +154,17 @@ pub trait Problem: Sized + 'static {
     /// The text may begin with the answer, which should come back as it is.
     fn split_moves(_text: &str, _options: &Options) -> Option<Vec<String>> {
         None
+    }
+
+    /// In place of [`split_moves`](Self::split_moves), where only playing the moves from `state`
+    /// shows where each one ends.
+    fn split_moves_from(
+        _rules: &RulesOf<Self>,
+        _state: &Self::State,
+        text: &str,
+        options: &Options,
+    ) -> Option<Vec<String>> {
+        Self::split_moves(text, options)
     }
 
     /// Reads someone's output for one case, where more than one output can be right. `start` is the

@@ -120,7 +120,7 @@ fn generate(problem: &ErasedProblem) -> Result<Vec<String>, Fault> {
         let Some(input) = input else { break };
         let is_small = SMALL_SIZES.contains(&size);
         // A large case that cannot be read at all may be meant for a roomier form of the problem.
-        on_input(&input, || match problem.validate(&input, &Limits::new(), drop) {
+        on_input(&input, || match problem.validate(&input, None, &Limits::new()) {
             Err(error) if is_small || can_read(problem, &input) => {
                 Err(unreadable("generate", &error))
             }
@@ -132,7 +132,7 @@ fn generate(problem: &ErasedProblem) -> Result<Vec<String>, Fault> {
 }
 
 fn can_read(problem: &ErasedProblem, input: &str) -> bool {
-    problem.read(input, &Limits::new()).is_ok()
+    problem.read(input, None, &Limits::new()).is_ok()
 }
 
 /// Adds the input to whatever goes wrong in `work`.

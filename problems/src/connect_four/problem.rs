@@ -37,10 +37,7 @@ impl<H: Shape> Problem for Position<H> {
             let no_spaces = "write the columns with no spaces";
             let number = input.number("a score", -most..=most);
             score = Some(Value::Score(number.map_err(|error| error.with_hint(no_spaces))?));
-            if !input.at_line_end() {
-                input.word("")?;
-                return Err(input.expected("the end of the line").with_hint(no_spaces));
-            }
+            skip_statistics(input, opening).map_err(|error| error.with_hint(no_spaces))?;
         }
         input.end_line()?;
         Ok(Case::new(Game { shape, opening: opening.to_owned() }, position).stating(score))
@@ -102,6 +99,25 @@ impl<H: Shape> Problem for Position<H> {
             _ => columns.join(if board.width > WIDEST_IN_DIGITS { "," } else { "" }) + "\n",
         })
     }
+}
+
+/// Reads the numbers that solvers print after a score, such as their nodes and time.
+fn skip_statistics(input: &mut Reader<'_>, opening: &str) -> Result<(), InputError> {
+    let is_columns = |word: &str| word.bytes().all(|byte| (b'1'..=b'9').contains(&byte));
+    // In `4 4 5 5` and `11 12 13` every word is a part of the opening.
+    let mut may_be_spaced = opening.len() <= 2;
+    let is_strict = input.cap(true, false);
+    while !input.at_line_end() {
+        let word = input.word("")?;
+        may_be_spaced &= word.len() <= opening.len() && is_columns(word);
+        let is_number = word.parse::<f64>().is_ok_and(f64::is_finite);
+        // No solver counts so many nodes, so this is the next opening, after a lost line break.
+        let is_opening = word.len() > 11 && is_columns(word);
+        if is_strict || !is_number || is_opening || (may_be_spaced && input.at_line_end()) {
+            return Err(input.expected("the end of the line"));
+        }
+    }
+    Ok(())
 }
 
 /// The position after `opening`, which `input` has just read.

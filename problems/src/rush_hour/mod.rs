@@ -2,6 +2,7 @@
 //!
 //! A vehicle stays in its lane, so a state is one small offset for each, in one word.
 
+mod board;
 mod problem;
 
 use gamesearch::{Encode, GameState, Move, Moves, Puzzle};

@@ -31,7 +31,7 @@ pub struct Level {
     pub(super) metric: Metric,
     pub(super) floor: Floor,
     pub(super) targets: Squares,
-    /// Whether a crate that is on no target lies beyond the keeper's walls.
+    /// Whether the keeper's walls part a crate from the last target that it could have.
     pub(super) has_stray_crate: bool,
     pub(super) has_spare_targets: bool,
     /// They keep the crates of the start too, so that the packing order has them as well.

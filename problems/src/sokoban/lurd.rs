@@ -3,6 +3,7 @@
 use super::floor::{DIRECTIONS, Direction, Square, opposite};
 use super::level::{Level, Metric};
 use super::{Position, Step, run_length};
+use gamesearch::GameState;
 
 const LETTERS: [char; 4] = ['l', 'u', 'r', 'd'];
 /// A longer solution is not expanded.
@@ -57,20 +58,48 @@ pub(super) fn read(level: &Level, position: &Position, text: &str) -> Option<Ste
     last.filter(|last| last.is_push || level.metric == Metric::Steps)
 }
 
-/// The moves of a solution, which may be run-length coded and broken into lines anywhere. Lines
-/// above it that are no LURD, such as the answer, stay as they are.
-pub(super) fn split(metric: Metric, text: &str) -> Option<Vec<String>> {
-    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-    let is_lurd = |line: &&str| {
-        let is_other = |symbol: char| symbol.is_alphabetic() && direction_of(symbol).is_none();
-        line.contains(char::is_alphabetic) && !line.contains(is_other)
+/// The moves of a solution from `position`. It may be run-length coded, broken into lines anywhere,
+/// and have a title above it and notes below it. A number above it is the answer, and stays.
+pub(super) fn split(level: &Level, position: &Position, text: &str) -> Option<Vec<String>> {
+    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let Some(first) = lines.iter().position(|line| has_steps(line)) else {
+        return Some(lines.into_iter().map(str::to_owned).collect());
     };
-    let mut moves: Vec<String> =
-        lines.clone().take_while(|line| !is_lurd(line)).map(str::to_owned).collect();
-    let coded: String = lines.skip(moves.len()).flat_map(str::split_whitespace).collect();
+    let is_coding = |line: &str| line.bytes().all(|byte| b"0123456789()* ".contains(&byte));
+    let len = lines[first..].iter().take_while(|line| has_steps(line) || is_coding(line)).count();
+    let is_number = |line: &str| line.parse::<u64>().is_ok();
+    let len = lines[first..][..len].iter().rposition(|line| !is_number(line))? + 1;
+    // A `*` marks how far someone had played.
+    let coded: String =
+        lines[first..][..len].iter().flat_map(|line| line.split([' ', '\t', '*'])).collect();
     let steps = run_length::expand(&coded, MOST_STEPS).ok()?;
-    let ends_a_move = |&(_, step): &(usize, char)| metric == Metric::Steps || !step.is_lowercase();
-    let spelt = |steps: &[(usize, char)]| steps.iter().map(|&(_, step)| step).collect();
-    moves.extend(steps.split_inclusive(ends_a_move).map(spelt));
-    Some(moves)
+    let mut steps: Vec<char> = steps.into_iter().map(|(_, step)| step).collect();
+    if !steps.iter().any(char::is_ascii_uppercase) {
+        mark_pushes(level, position.clone(), &mut steps);
+    }
+    let ends_a_move = |step: &char| level.metric == Metric::Steps || !step.is_lowercase();
+    let answer = lines[..first].last().filter(|line| is_number(line)).map(|&line| line.to_owned());
+    Some(
+        answer
+            .into_iter()
+            .chain(steps.split_inclusive(ends_a_move).map(String::from_iter))
+            .collect(),
+    )
+}
+
+/// Returns true if a line is LURD, or so near to it that it must not pass for a title or a note.
+fn has_steps(line: &str) -> bool {
+    let steps = line.chars().filter(|&symbol| direction_of(symbol).is_some()).count();
+    let others = line.chars().filter(|symbol| symbol.is_alphabetic()).count() - steps;
+    steps > 3 * others
+}
+
+/// Makes capitals of the `steps` that push a crate, up to the first that is illegal.
+fn mark_pushes(level: &Level, mut position: Position, steps: &mut [char]) {
+    for symbol in steps {
+        let step = direction_of(*symbol).and_then(|way| position.step(level, position.keeper, way));
+        let Some(step) = step else { return };
+        *symbol = letter(step);
+        position = position.apply(level, step);
+    }
 }

@@ -8,6 +8,7 @@ mod bound;
 mod corrals;
 mod deadlocks;
 mod distances;
+mod drawing;
 mod floor;
 mod level;
 mod lurd;
@@ -16,6 +17,7 @@ mod packing_order;
 mod problem;
 mod regions;
 mod run_length;
+mod slc;
 mod symmetry;
 mod xsb;
 

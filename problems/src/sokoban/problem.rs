@@ -2,10 +2,10 @@
 
 use super::floor::WALL;
 use super::level::{Level, Metric};
-use super::{Position, Step, lurd, xsb};
+use super::{Position, Step, lurd, slc, xsb};
 use crate::text::{board, grid, scaled};
 use gamesearch::Random;
-use gamesearch::input::{Cases, InputError, Reader};
+use gamesearch::input::{Cases, InputError, InputFile, Reader};
 use gamesearch::plugin::{Case, Colour, OptionSpec, Options, Picture, Problem, Solvers, Square};
 
 fn metric(options: &Options) -> Metric {
@@ -32,7 +32,8 @@ impl Problem for Position {
     const ABOUT: &str = include_str!("../about/sokoban.txt");
     const SAMPLE: &str = include_str!("../../samples/sokoban.in");
     const CASES: Cases = Cases::UntilEnd;
-    const IS_DATA: Option<fn(&str) -> bool> = Some(xsb::is_row);
+    const IS_DATA: Option<fn(&str) -> bool> = Some(xsb::has_row);
+    const EXTENSIONS: &[&str] = &["xsb", "sok", "slc"];
     const MOVE_SEPARATOR: &str = "";
     const OPTIONS: &[OptionSpec] = &[OptionSpec::choice(
         "metric",
@@ -41,8 +42,15 @@ impl Problem for Position {
     )];
 
     fn read(input: &mut Reader<'_>) -> Result<Case<Self>, InputError> {
-        let (level, start) = xsb::read(input, metric(input.options()))?;
-        Ok(Case::new(level, start))
+        xsb::read(input, metric(input.options()))
+    }
+
+    fn is_whole_file(text: &str) -> bool {
+        slc::is_xml(text)
+    }
+
+    fn read_file(file: &InputFile<'_>) -> Result<Vec<Case<Self>>, InputError> {
+        slc::read(file, metric(file.options()))
     }
 
     fn solvers() -> Solvers<Self> {
@@ -78,8 +86,13 @@ impl Problem for Position {
         lurd::read(level, position, text)
     }
 
-    fn split_moves(text: &str, options: &Options) -> Option<Vec<String>> {
-        lurd::split(metric(options), text)
+    fn split_moves_from(
+        level: &Level,
+        position: &Self,
+        text: &str,
+        _: &Options,
+    ) -> Option<Vec<String>> {
+        lurd::split(level, position, text)
     }
 
     /// A room with scattered walls. Its crates start on the targets and are pulled away at random,

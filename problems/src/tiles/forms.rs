@@ -14,7 +14,7 @@
 use super::frame::MOST_CELLS;
 use gamesearch::input::{InputError, Reader};
 
-const SEPARATORS: &str = ",[](){}";
+pub(super) const SEPARATORS: &str = ",[](){}";
 const LONGEST_SIDE: usize = MOST_CELLS.isqrt();
 
 /// A board as it was written.
@@ -40,8 +40,15 @@ pub(super) fn read_board(input: &mut Reader<'_>) -> Result<Written, InputError> 
     let is_lenient = input.cap(false, true);
     input.separate_by(SEPARATORS);
     let start = input.clone();
+    let may_be_tile = |word: &str| {
+        word.len() == 1 || word.starts_with(|first: char| first.is_ascii_digit() || first == '+')
+    };
     let usual_error = match read_form(input, Form::RowsAndColumns) {
-        Err(error) if is_lenient => error,
+        Err(error)
+            if is_lenient && start.peek().is_some_and(|word| word != "#" && may_be_tile(word)) =>
+        {
+            error
+        }
         read => return read,
     };
     let words = first_run(start.clone());
@@ -135,14 +142,18 @@ pub(super) fn read_grid(
     // How many tiles the current run has, and whether an earlier run has ended.
     let (mut run, mut has_rows) = (0, false);
     for cell in 1..=cells {
-        let is_blank = input.cap(false, true) && matches!(input.peek(), Some("x" | "X" | "_"));
+        // The blank may also have the number of its place in the usual goal.
+        let stands_for_blank =
+            |word: &str| matches!(word, "x" | "X" | "_" | "-") || word.parse() == Ok(cells);
+        let is_blank = input.cap(false, true) && input.peek().is_some_and(stands_for_blank);
         let tile = if is_blank {
             input.word("the blank").map(|_| 0)?
         } else {
             input.number(format_args!("tile {cell} of {cells}"), 0..=cells - 1)?
         };
         if seen >> tile & 1 == 1 {
-            return Err(input.error(format!("expected each tile once, found a second {tile}")));
+            let second = if is_blank { "blank".to_owned() } else { tile.to_string() };
+            return Err(input.error(format!("expected each tile once, found a second {second}")));
         }
         seen |= 1 << tile;
         tiles.push(tile);
@@ -167,25 +178,4 @@ fn wrong_width(input: &Reader<'_>, found: u8, rows: u8, columns: u8) -> InputErr
     } else {
         "give each row a line of its own, or put all tiles on one".to_owned()
     })
-}
-
-/// Reads the word `goal`, if it is next. Misspelt, it would pass for a title, and the goal for a case.
-pub(super) fn read_goal_keyword(input: &mut Reader<'_>) -> Result<bool, InputError> {
-    if input.keyword("goal")? {
-        return input.end_line().map(|()| true);
-    }
-    let is_near = |text: &str| {
-        text.len() < 8 && strsim::damerau_levenshtein(&text.to_lowercase(), "goal") <= 1
-    };
-    if input.peek().is_none_or(|word| word.parse::<u64>().is_ok()) {
-        return Ok(false);
-    }
-    let rest = input.rest().trim_start_matches(|symbol| SEPARATORS.contains(symbol));
-    let mut words = rest.split_whitespace();
-    let [first, second] = [(); 2].map(|()| words.next().unwrap_or_default());
-    if is_near(first) || is_near(&[first, second].concat()) {
-        input.word("`goal`")?;
-        return Err(input.expected("`goal`, or the next case").with_hint("write `goal` by itself"));
-    }
-    Ok(false)
 }

@@ -6,6 +6,7 @@
 mod forms;
 mod frame;
 mod goals;
+mod labels;
 mod patterns;
 mod places;
 mod problem;

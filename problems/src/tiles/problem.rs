@@ -2,6 +2,7 @@
 
 use super::forms::{self, Written};
 use super::goals::{self, GOALS};
+use super::labels;
 use super::patterns::Size;
 use super::{Board, Frame, Places, Slide};
 use crate::text::{self, scaled, spaced};
@@ -15,7 +16,7 @@ impl<P: Places> Problem for Board<P> {
     const RULES_VERSION: &str = "1";
     const ABOUT: &str = include_str!("../about/tiles.txt");
     const SAMPLE: &str = include_str!("../../samples/tiles.in");
-    const CASES: Cases = Cases::UntilEnd;
+    const CASES: Cases = Cases::OptionallyCounted;
     const EXACT_LINES: bool = true;
     const OPTIONS: &[OptionSpec] = &[
         OptionSpec::choice(
@@ -31,11 +32,12 @@ impl<P: Places> Problem for Board<P> {
     ];
 
     fn read(input: &mut Reader<'_>) -> Result<Case<Self>, InputError> {
+        let has_start_label = labels::read_start(input);
         let Written { rows, columns, tiles, length } = forms::read_board(input)?;
         if tiles.len() > P::CAPACITY {
             return Err(input.error(format!("expected a board of at most {} cells", P::CAPACITY)));
         }
-        let has_own_goal = forms::read_goal_keyword(input)?;
+        let has_own_goal = labels::read_goal(input, has_start_label)?;
         let goal = if has_own_goal {
             forms::read_grid(input, rows, columns)?
         } else {
@@ -46,6 +48,7 @@ impl<P: Places> Problem for Board<P> {
         let (frame, places) = Frame::new(rows, columns, &tiles, &goal, size);
         if !frame.solvable && !has_own_goal {
             note_reachable_goals(input, &tiles, rows, columns);
+            note_last_board(input, &tiles, rows, columns);
         }
         Ok(Case::new(frame, Self(P::new(&places))).stating(length.map(Value::Solved)))
     }
@@ -107,5 +110,21 @@ fn note_reachable_goals(input: &mut Reader<'_>, tiles: &[u8], rows: u8, columns:
     }
     if !note.is_empty() {
         input.note(note);
+    }
+}
+
+/// Notes, for a board that cannot reach the chosen goal, if it can reach a last board that follows.
+fn note_last_board(input: &mut Reader<'_>, tiles: &[u8], rows: u8, columns: u8) {
+    // No board is longer than this, so a large collection is not read twice.
+    if input.peek().is_none() || input.rest().len() > 512 {
+        return;
+    }
+    let mut ahead = input.clone();
+    let is_goal = |next: Written| {
+        (next.rows, next.columns) == (rows, columns)
+            && goals::is_reachable(tiles, &next.tiles, columns)
+    };
+    if forms::read_board(&mut ahead).is_ok_and(is_goal) && ahead.peek().is_none() {
+        input.note("the next board is read as a case; if it is this one's goal, put the word `goal` above it");
     }
 }

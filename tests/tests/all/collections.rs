@@ -1,6 +1,6 @@
 //! Files of many cases: titles and comments, and typos that must not change what the cases are.
 
-use crate::reader::{notes, pictures};
+use crate::reader::pictures;
 use crate::*;
 use gamesearch::input::{Cases, InputError, Reader};
 use gamesearch::plugin::{Case, Plugin, Problem, Solvers};
@@ -43,10 +43,10 @@ fn small_cases(host: &ErasedProblem, seed: u64) -> Vec<String> {
     let texts = (0..).flat_map(|index| {
         let input = host.generate(seed, index, 3).unwrap();
         let cases = validate(host, &input).unwrap();
-        let gap = if host.is_data.is_some() { "\n" } else { "" };
+        let gap = if host.knows_its_lines() { "\n" } else { "" };
         cases.into_iter().map(move |case| input[case.span].to_owned() + gap)
     });
-    texts.take(if host.layout == Cases::One { 1 } else { 3 }).collect()
+    texts.take(if host.layout() == Cases::One { 1 } else { 3 }).collect()
 }
 
 fn headed(host: &ErasedProblem, cases: &[String], heading: &str) -> String {
@@ -60,6 +60,10 @@ fn headed(host: &ErasedProblem, cases: &[String], heading: &str) -> String {
 fn a_title_may_stand_above_any_case_of_any_problem() {
     let headings = [
         ("Level N\n", "Level N"),
+        ("Test case #N:\n", "Test case #N:"),
+        (":: Set N\n", "Set N"),
+        ("#Set N\n", "Set N"),
+        ("The one that I like best\n", "The one that I like best"),
         ("\n# Card N\n\n", "Card N"),
         ("# N | Easy\n", "N | Easy"),
         ("; N\n", "N"),
@@ -81,26 +85,88 @@ fn a_title_may_stand_above_any_case_of_any_problem() {
         let clean = pictures(read(&host, host.join(&cases)).unwrap());
         // A row of `#` is a wall in Sokoban.
         let is_wall = |heading: &str| host.name == "sokoban" && heading.starts_with("##");
+        let is_like_a_case =
+            |heading: &str| ["heaps", "towers"].contains(&host.name) && heading.starts_with("Rush");
         for (heading, title) in headings.into_iter().filter(|(heading, _)| !is_wall(heading)) {
             let text = headed(&host, &cases, heading) + "# The end\n";
+            if is_like_a_case(heading) {
+                let error = read(&host, text).err().unwrap();
+                assert!(error.hint().unwrap().contains("if it is a title, start it with `# `"));
+                continue;
+            }
+            let has_note =
+                ["Expert", "Rush", "15-", "第", "The one"].iter().any(|it| heading.starts_with(it));
             let read = read(&host, &*text)
                 .unwrap_or_else(|error| panic!("{}: {error} in\n{text}", host.name));
             for (number, case) in (1_u32..).zip(&read) {
                 let remarks = case.remarks();
                 assert_eq!(remarks.title, Some(title.replace('N', &number.to_string())), "{text}");
-                assert!(remarks.skipped[0].starts_with("skipped the heading"));
+                assert_eq!(remarks.skipped.len(), usize::from(has_note), "{text}");
             }
-            assert!(notes(&read).contains(&"skipped the closing comment `# The end`".to_owned()));
             assert_eq!(pictures(read), clean, "{text}");
         }
     }
 }
 
 #[test]
-fn a_case_that_is_commented_out_is_skipped_with_a_note() {
+fn a_case_that_is_commented_out_is_skipped() {
     let cases = Case::read_all::<Towers>("# tower 3\ntower 4\n").unwrap();
     assert_eq!((cases.len(), cases[0].title()), (1, Some("tower 3")));
-    assert!(cases[0].notes().eq(["skipped the heading `# tower 3`"]));
+    assert_eq!(cases[0].notes().count(), 0);
+}
+
+#[test]
+fn a_comment_may_stand_between_cases_or_after_the_end_of_one() {
+    for host in all_hosts() {
+        let cases = small_cases(&host, 2);
+        let clean = pictures(read(&host, host.join(&cases)).unwrap());
+        let endings = [
+            "  # hard, in 12 moves\n",
+            " ; 3\n",
+            "\t// 1 2\n",
+            "\n# 3\n",
+            "\n;\n%\n",
+            "\n;-----\n",
+        ];
+        for ending in
+            endings.into_iter().filter(|it| !(host.name == "sokoban" && it.starts_with("  #")))
+        {
+            let commented: Vec<_> =
+                cases.iter().map(|case| case.trim_end().to_owned() + ending + "\n").collect();
+            let text = host.join(&commented);
+            let read = read(&host, &*text)
+                .unwrap_or_else(|error| panic!("{}: {error} in\n{text}", host.name));
+            assert!(read.iter().all(|case| case.remarks().skipped.is_empty()), "{text}");
+            assert_eq!(pictures(read), clean, "{text}");
+        }
+    }
+    let cases = Case::read_all::<Towers>("tower 3 # Small\nLarge\ntower 9 # at last\n").unwrap();
+    assert_eq!(cases.iter().map(Case::title).collect::<Vec<_>>(), [Some("Small"), Some("Large")]);
+}
+
+/// A plugin whose rows begin with a comment mark, and which does not say what its data looks like.
+struct Mazes;
+
+impl Problem for Mazes {
+    type State = Hanoi;
+    const NAME: &str = "mazes";
+    const CASES: Cases = Cases::UntilEnd;
+
+    fn read(input: &mut Reader<'_>) -> Result<Case<Hanoi>, InputError> {
+        let start = input.grid(3, 5, Some("#.S"))?.only('S', "start")?;
+        Ok(Case::new(1, Hanoi(start as _)))
+    }
+
+    fn solvers() -> Solvers<Self> {
+        Solvers::puzzle().bfs()
+    }
+}
+
+#[test]
+fn a_map_whose_rows_begin_with_a_comment_mark_is_never_a_comment() {
+    let (host, maze) = (Plugin::new::<Mazes>().into(), "#####\n#.S.#\n#####\n");
+    assert_eq!(read(&host, format!("# One\n{maze}\n# 2\n{maze}")).unwrap().len(), 2);
+    assert!(survives_typos(&host, &[maze; 3].join("\n"), 100) > 500);
 }
 
 #[test]
@@ -139,6 +205,11 @@ fn survives_typos(host: &ErasedProblem, text: &str, percent: u32) -> usize {
             refused += 1;
             continue;
         };
+        let starts_a_comment = |line: &str| line.trim_start().starts_with(['#', ';']);
+        let comments = |text: &str| text.lines().filter(|line| starts_a_comment(line)).count();
+        if host.name != "mazes" && comments(&mistyped) > comments(text) {
+            continue;
+        }
         // A typo can give another flawless file, as a line break does in a Connect Four opening.
         let texts: Vec<String> =
             again.iter().map(|case| mistyped[case.span.clone()].trim().to_owned() + "\n").collect();
@@ -160,11 +231,9 @@ fn survives_typos(host: &ErasedProblem, text: &str, percent: u32) -> usize {
 #[test]
 fn no_typo_makes_a_case_vanish_or_split() {
     all_hosts().par_iter().for_each(|host| {
-        for (seed, heading) in (0..).zip(["", "", "Level N\n", "# N\n"]) {
+        for (seed, heading) in (0..).zip(["", "", "", "Level N\n", "# N\n", "An easy one\n"]) {
             let text = headed(host, &small_cases(host, seed), heading);
-            // Each title costs a thousand readings, so fewer typos are tried below them.
-            let percent = if heading.is_empty() { 15 } else { 2 };
-            assert!(survives_typos(host, &text, percent) > 1, "{}", host.name);
+            assert!(survives_typos(host, &text, 20) > 1, "{}", host.name);
         }
     });
 }
@@ -187,5 +256,5 @@ fn no_typo_makes_a_case_vanish_or_split_in_the_other_forms() {
     ];
     collections
         .par_iter()
-        .for_each(|(name, text)| assert!(survives_typos(&host(name), text, 12) > 7));
+        .for_each(|(name, text)| assert!(survives_typos(&host(name), text, 40) > 7));
 }

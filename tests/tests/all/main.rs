@@ -14,6 +14,7 @@ mod published;
 mod reader;
 mod sokoban;
 mod tables;
+mod whole_files;
 
 use gamesearch::erased::{Detail, ErasedProblem, InputCase, Position, Request, Solution};
 use gamesearch::{Limits, MemoryBudget};
@@ -33,14 +34,14 @@ fn read(
     bytes: impl Into<Vec<u8>>,
 ) -> Result<Vec<InputCase>, gamesearch::input::InputError> {
     let memory = MemoryBudget::default();
-    host.read(&gamesearch::erased::decode(bytes.into(), &memory)?, &Limits::new())
+    host.read(&host.decode(bytes.into(), &memory)?, None, &Limits::new())
 }
 
 fn validate(
     host: &ErasedProblem,
     text: &str,
 ) -> Result<Vec<InputCase>, gamesearch::input::InputError> {
-    host.validate(text, &Limits::new(), |case| case)
+    host.read_strictly(text, &Limits::new())
 }
 
 fn case(problem: &str, text: &str) -> Box<dyn Position> {

@@ -60,10 +60,13 @@ fn every_form_of_a_tiles_board_is_the_same_board() {
         "((4, 1, 3), (7, _, 6), (5, 2, 8))",
         "3 3 {{4,1,3},{7,0,6},{5,2,8}}",
         "900 4 1 3 7 0 6 5 2 8 8",
+        "4 1 3\n7 - 6\n5 2 8",
+        "4 1 3 7 9 6 5 2 8",
+        "Start:\n4 1 3\n7 0 6\n5 2 8",
     ] {
         let cases = read(&host("tiles"), format!("{form}\n# Again\n{form}\n"))
             .unwrap_or_else(|error| panic!("{form}: {error}"));
-        assert_eq!(notes(&cases), ["skipped the heading `# Again`"]);
+        assert_eq!(notes(&cases), [""; 0]);
         assert_eq!(crate::reader::pictures(cases), [&*board; 2]);
         assert!(validate(&host("tiles"), &format!("{form}\n")).is_err());
     }
@@ -72,6 +75,28 @@ fn every_form_of_a_tiles_board_is_the_same_board() {
     assert_eq!(case("tiles", "1 2 3 0\n4 5 6 7\n8 9 10 11\n12 13 14 15").draw().lines().count(), 4);
     assert_eq!(case("tiles", "3 2\n1 0\n2 3\n4 5").draw(), "1 .\n2 3\n4 5");
     assert_eq!(case("tiles", "3 2\n1 0").draw(), "3 2\n1 .");
+}
+
+#[test]
+fn labels_make_two_boards_a_start_and_its_goal() {
+    for text in [
+        "Initial state:\n2 1\n3 0\n\nGoal state:\n2 1\n0 3",
+        "start = [[2, 1], [3, 0]]\ngoal = [[2, 1], [0, 3]]",
+        "# Start\n2 1\n3 0\n# Goal\n2 1\n0 3",
+        "From 2 1 3 0\nTo 2 1 0 3",
+        "2 1\n3 0 # scrambled\n# and now\nTARGET\n2 1\n0 3",
+        "2 1\n3 0\nFinal board\n2 1\n0 3",
+    ] {
+        let cases = read(&host("tiles"), text).unwrap_or_else(|error| panic!("{text}: {error}"));
+        assert_eq!((cases.len(), &*solution(&*cases[0].case).text), (1, "1"), "{text}");
+    }
+    for title in ["Final", "Target 12", "# goal: 12 moves", "# end"] {
+        assert_eq!(
+            read(&host("tiles"), format!("1 2\n3 0\n{title}\n1 2\n0 3")).unwrap().len(),
+            2,
+            "{title}"
+        );
+    }
 }
 
 #[test]
@@ -130,7 +155,14 @@ fn the_car_to_free_is_the_one_that_is_meant() {
     }
     let renamed = card.replace('X', "R");
     assert_eq!(solution(&*case_with("rush-hour", ("car", "R"), &renamed).case).text, "6");
-    assert!(notes(&read(&host("rush-hour"), renamed).unwrap())[0].contains("not in the third row"));
+    let with_truck = card.replace('X', "r").replace('E', "R");
+    for board in [renamed, card.replace('X', "r"), with_truck] {
+        assert_eq!(solution(&*case("rush-hour", &board)).text, "6", "{board}");
+    }
+    let error = read(&host("rush-hour"), card.replace('X', "Q")).err().unwrap();
+    assert!(error.hint().unwrap().contains("--option car=LETTER"));
+    let no_car = read(&host("rush-hour"), card.replace('X', ".")).unwrap();
+    assert!(notes(&no_car)[0].contains("not in the third row"));
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn every_sample_reads_alike_however_it_is_saved() {
         ]);
         texts.extend([format!("```text\n{sample}```\n"), format!("~~~\n{sample}~~~")]);
         texts.extend((host.name != "connect-four").then(|| sample.replace('\n', " ")));
-        if host.is_data.is_some() {
+        if host.knows_its_lines() {
             // Where spaces are squares, a file whose layout has changed must be refused.
             let changes = [("\n", "\n\n"), ("\n", " \n\t"), ("\n", " "), (" ", "\t"), (" ", "  ")];
             let changed = changes.map(|(old, new)| sample.replace(old, new));
@@ -77,7 +77,7 @@ fn every_sample_reads_alike_however_it_is_saved() {
         for heading in headings.map(str::as_bytes).into_iter().chain(legacy) {
             let input = read(&host, [heading, b"\n", sample.as_bytes()].concat())
                 .unwrap_or_else(|error| panic!("{}: {error}", host.name));
-            assert!(notes(&input)[0].starts_with("skipped the heading"));
+            assert!(input[0].remarks().title.is_some());
             assert_eq!(pictures(input), clean);
         }
     }
@@ -108,14 +108,25 @@ fn what_is_ambiguous_is_refused_with_its_place() {
         ("cram", "2\n3", (1, 2), "on this line, found its end"),
         ("cram", "4 2\n....\n....", (2, 1), "swapped"),
         ("cram", "4 1\n. .\n. .", (2, 1), "4 rows on 4 lines"),
-        ("cram", "4 5\n# 3\n2 2", (2, 1), "may be a typo"),
+        ("cram", "2 2\n..\n..\n#.", (4, 1), "looks like a row"),
+        ("cram", "2 2\n.. # top\n..", (2, 4), "but not inside it"),
+        ("cram", "3 3 my first board\n2 2", (1, 5), "too many values"),
+        ("heaps", "nim 3;4;5", (1, 5), "separate numbers with spaces"),
+        ("heaps", "0.77 3\nKayles 7\n0.07 5", (2, 1), "if it is a title, start it with `# `"),
+        ("heaps", "The last one that I tried: 0.77 3\nnim 1 2", (1, 1), "a line of its own"),
+        ("connect-four", "4 4 5 5", (1, 7), "with no spaces"),
+        ("connect-four", "44556 first player wins\n44", (1, 7), "a score"),
+        ("connect-four", "Opening 4455\n44", (1, 1), "move 1"),
+        ("tiles", "3\n2 2\n1 2\n3 0\n2 2\n1 2\n0 3", (7, 4), "given as 3, but there are fewer"),
+        ("tiles", "1 2\n4 0", (2, 1), "tile 1 of 2"),
+        ("rush-hour", &board.replace("AAooo", "XXoRR"), (1, 13), "found `X` and `R`"),
         ("graph", "3 2\n1 2 7\n2 3 9", (2, 5), "the start of edge 2"),
         ("graph", "3 2\n1 2 2\n3", (2, 6), "the end of edge 2"),
         ("graph", "3 2\n0 1\n1 2", (2, 1), "first-node=0"),
-        ("heaps", "nimm 3\nnim 1 2", (1, 1), "a typo for `nim 3`"),
-        ("heaps", "Easy: nim 3\nnim 1 2", (1, 1), "`nim 3` is a case"),
+        ("heaps", "nimm 3\nnim 1 2", (1, 1), "`nimm 3` looks like a case"),
+        ("heaps", "Easy: nim 3\nnim 1 2", (1, 1), "a line of its own"),
         ("heaps", "nim 3 0.7 5\nnim 1", (1, 7), "the end of the line"),
-        ("connect-four", "4455 draw\n44", (1, 6), "`4455` is a case"),
+        ("connect-four", "4455 draw\n44", (1, 6), "a score"),
         ("tiles", "3 2\n1 2 0\n4 5 3", (2, 5), "as in `2 3`"),
         ("tiles", "4 2\n1 2 3 4\n5 6 7 0", (2, 7), "as in `2 4`"),
         ("tiles", "[[1,2,3,4,5,6,7,8],[9,10,11,12,13,14,15,0]]", (1, 42), "tile 17 of 64"),

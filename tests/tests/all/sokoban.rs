@@ -69,10 +69,17 @@ impl Level {
         (0..8).flat_map(|row| (8 * row..8 * row + 8).map(symbol).chain(['\n'])).collect()
     }
 
+    /// The crates that no wall parts from the keeper. The others are decoration.
+    fn crates_in_reach(self) -> u64 {
+        let grown =
+            |set: u64| WAYS.iter().fold(set, |all, &way| all | set.rotate_left(way)) & self.floor;
+        self.crates & (0..36).fold(self.keeper, |set, _| grown(set))
+    }
+
     /// The cheapest solution, where a push costs 1 and any other step costs `walk`, which is 0 or 1.
     fn cheapest(self, walk: u64) -> Value {
         let (mut seen, mut queue) =
-            (HashSet::new(), VecDeque::from([(self.keeper, self.crates, 0)]));
+            (HashSet::new(), VecDeque::from([(self.keeper, self.crates_in_reach(), 0)]));
         while let Some((keeper, crates, cost)) = queue.pop_front() {
             if crates & !self.targets == 0 {
                 return Value::Solved(cost);
@@ -99,13 +106,17 @@ impl Level {
 
     /// Whether `lurd` solves it, as another program would play it.
     fn is_solved_by(self, lurd: &str) -> bool {
-        let end = lurd.chars().try_fold((self.keeper, self.crates), |(keeper, crates), letter| {
-            let way = WAYS["rldu".find(letter.to_ascii_lowercase())?];
-            let next = keeper.rotate_left(way);
-            let filled = if letter.is_uppercase() { next.rotate_left(way) } else { next };
-            let fits = letter.is_uppercase() == (next & crates != 0);
-            (fits && filled & self.floor & !crates != 0).then_some((next, crates ^ next ^ filled))
-        });
+        let end = lurd.chars().try_fold(
+            (self.keeper, self.crates_in_reach()),
+            |(keeper, crates), letter| {
+                let way = WAYS["rldu".find(letter.to_ascii_lowercase())?];
+                let next = keeper.rotate_left(way);
+                let filled = if letter.is_uppercase() { next.rotate_left(way) } else { next };
+                let fits = letter.is_uppercase() == (next & crates != 0);
+                (fits && filled & self.floor & !crates != 0)
+                    .then_some((next, crates ^ next ^ filled))
+            },
+        );
         end.is_some_and(|(_, crates)| crates & !self.targets == 0)
     }
 }
@@ -176,6 +187,49 @@ fn titles_are_found_above_levels_and_below_them() {
         let titles = titles(&text.replace("LEVEL", LEVEL));
         assert_eq!(titles, ["One", "Two"].map(|title| Some(title.to_owned())), "{text}");
     }
+}
+
+#[test]
+fn a_level_on_one_line_may_have_a_label_on_either_side() {
+    for line in [
+        "ROWS ; Easy",
+        "ROWS Easy",
+        "ROWS\t(Easy)",
+        "Easy: ROWS",
+        "Easy ROWS",
+        "Easy,\"ROWS\"",
+        "ROWS // Easy",
+        "ROWS # Easy",
+    ] {
+        for rows in ["6#|#@ $.#|6#", "######|#@-$.#|######"] {
+            let text = (line.replace("ROWS", rows) + "\n").repeat(2);
+            assert_eq!(titles(&text), [Some("Easy".to_owned()), Some("Easy".to_owned())], "{text}");
+            assert_eq!(case("sokoban", &text).draw(), LEVEL.trim_end(), "{text}");
+        }
+    }
+    assert!(read(&host("sokoban"), format!("{LEVEL}\nSecond level: 6#|#@ $x#|6#\n")).is_err());
+    assert_eq!(titles(&format!("{LEVEL}------\n{LEVEL}\n; 6#|#@ $.#|6#\n")).len(), 2);
+}
+
+#[test]
+fn an_xml_collection_has_the_same_levels_and_is_refused_where_it_is_wrong() {
+    let level = "<Level Id='A &amp; B'>\r\n<L>######</L>\r\n<L>&#35;@ $.#</L><L><![CDATA[######]]></L></Level>";
+    let file = format!(
+        "\u{FEFF}<?xml version='1.0'?>\n<Set><Title>#</Title>\n{level}<!-- -->{level}</Set>"
+    );
+    assert_eq!(titles(&file), [Some("A & B".to_owned()), Some("A & B".to_owned())]);
+    assert_eq!(case("sokoban", &file).draw(), LEVEL.trim_end());
+    for (old, new, line, cause) in [
+        ("</Set>", "", 7, "the end of the file"),
+        ("<L>######</L>", "<L>## ###</L>", 4, "the wall is open"),
+        ("<L>######</L>", "<L>######</M>", 4, "not XML"),
+        (level, "<Level/>", 3, "found none"),
+        (level, "", 1, "found none"),
+    ] {
+        let error = read(&host("sokoban"), file.replace(old, new)).err().expect(new);
+        assert!(error.line() == line && error.message().contains(cause), "{error}");
+    }
+    assert!(read(&host("sokoban"), format!("<?xml?>{}", "<a>".repeat(100_000))).is_err());
 }
 
 #[test]

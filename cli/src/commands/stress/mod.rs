@@ -54,7 +54,7 @@ impl Subcommand for Stress {
     const NAME: &str = "stress";
 
     fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let problem = &context.problem()?;
+        let problem = &context.problem_for(self.input.as_slice())?;
         let setup = self.search.setup(problem)?;
         // A run that finds nothing writes nothing, so it may start in any folder.
         if self.input.is_none() && self.output_dir != Path::new(".") {

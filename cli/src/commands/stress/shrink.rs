@@ -38,7 +38,7 @@ pub(super) fn shrink(
         let smaller = single_cases(problem, &text).into_iter().chain(edited).take_while(has_time);
         match smaller
             .filter(|smaller| {
-                problem.validate(smaller, &Limits::new(), drop).is_ok()
+                problem.validate(smaller, None, &Limits::new()).is_ok()
                     && tried.insert(smaller.clone())
             })
             .find_map(still_fails)
@@ -50,7 +50,7 @@ pub(super) fn shrink(
 }
 
 fn single_cases(problem: &ErasedProblem, text: &str) -> Vec<String> {
-    let cases = problem.validate(text, &Limits::new(), drop).unwrap_or_default();
+    let cases = problem.read_strictly(text, &Limits::new()).unwrap_or_default();
     cases.into_iter().map(|case| problem.join(&[&text[case.span]])).collect()
 }
 

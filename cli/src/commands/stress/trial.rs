@@ -72,7 +72,7 @@ impl Trial<'_> {
     }
 
     pub(super) fn run(&self, text: &str) -> Result<Outcome> {
-        let cases = match source::parse("the input", text, self.setup) {
+        let cases = match source::parse(("the input", None), text, self.setup) {
             Err(Failure::Stopped(..)) => return Ok(Outcome::Unsettled),
             cases => cases?,
         };

@@ -1,7 +1,7 @@
 //! `table build`.
 
 use super::claims::print_claims;
-use crate::commands::flags::SearchFlags;
+use crate::commands::flags::{InputFlag, SearchFlags};
 use crate::commands::subcommand::Context;
 use crate::selection::Selection;
 use crate::setup::Setup;
@@ -9,7 +9,7 @@ use crate::status::{Failure, Result, Status};
 use crate::text::{counted, shown};
 use crate::{console, files, source};
 use clap::Args;
-use gamesearch::erased::{self, Durability, build_table, write_parts};
+use gamesearch::erased::{self, Durability, Excerpt, build_table, write_parts};
 use gamesearch::{Meter, Reason};
 use std::path::PathBuf;
 
@@ -19,9 +19,8 @@ use std::path::PathBuf;
 /// The limits hold for the whole table.
 #[derive(Args)]
 pub(super) struct Build {
-    /// The input; stdin if absent
-    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
-    input: PathBuf,
+    #[command(flatten)]
+    input: InputFlag,
     /// The file to write
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
@@ -37,15 +36,16 @@ pub(super) struct Build {
 
 impl Build {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let setup = self.search.setup(&context.problem()?)?;
-        files::refuse_overwriting([&self.output], [&self.input])?;
+        let input = self.input.or_stdin();
+        let setup = self.search.setup(&context.problem_for(&[input])?)?;
+        files::refuse_overwriting([&self.output], [input])?;
         files::ensure_writable(&self.output)?;
-        source::with_input_text(&self.input, &setup, |text| self.build(&setup, text))
+        source::with_input_text(input, &setup, |text| self.build(&setup, text))
     }
 
     fn build(&self, setup: &Setup, text: &str) -> Result<Status> {
-        let name = source::name(&self.input);
-        let input = source::parse(&name, text, setup)?;
+        let name = source::name(self.input.or_stdin());
+        let input = source::parse((&name, self.input.named()), text, setup)?;
         console::print_aside(&source::all_notes(&name, &input).collect::<String>());
         let picked = self.case.unwrap_or(Selection::ALL).indices(input.len(), &name)?;
         let cases: Vec<_> = picked.iter().map(|index| (index + 1, &*input[index].case)).collect();
@@ -55,7 +55,15 @@ impl Build {
         let limits = &setup.allowance.limits;
         let report = Meter::run(limits, |meter| {
             let picked: Vec<_> = picked.iter().map(|index| &input[index]).collect();
-            let excerpt = setup.problem.excerpt(text, &input, &picked, limits)?;
+            let excerpt = match setup.problem.excerpt(text, &input, &picked, limits) {
+                // Unlike a proof, a table is not made to be handed on, so it may hold other cases.
+                Err(stop) if stop.reason() == Reason::Table && picked.len() < input.len() => {
+                    let all: Vec<_> = input.iter().collect();
+                    let whole = setup.problem.excerpt(text, &input, &all, limits)?;
+                    Excerpt { has_other_cases: true, ..whole }
+                }
+                excerpt => excerpt?,
+            };
             Ok((excerpt, build_table(&setup.problem, &cases, setup.solver, setup.plain, meter)?))
         });
         console::end_progress();
@@ -83,6 +91,11 @@ impl Build {
         print_claims(claims.into_iter());
         let states = parts.iter().map(|part| part.states()).sum::<u64>();
         console::note(format_args!("{} holds {}", shown(&self.output), counted(states, "state")));
+        if excerpt.has_other_cases {
+            console::note(format_args!(
+                "note: it holds all the text of {name}, as its cases cannot be read apart"
+            ));
+        }
         Ok(Status::Done)
     }
 }

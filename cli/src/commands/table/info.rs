@@ -77,7 +77,7 @@ impl Info {
                 "misere": header.is_misere,
                 "kind": role,
                 "values": values,
-                "version": SavedTable::FORMAT,
+                "version": header.version,
                 "bytes": bytes,
                 "cases": table.cases(),
                 "states": states,
@@ -88,7 +88,7 @@ impl Info {
                 let mut text = format!(
                     "{}\nkind:    a {role} of {values}\nformat:  version {}\n",
                     about(header),
-                    SavedTable::FORMAT
+                    header.version
                 );
                 text += &format!(
                     "size:    {}, {bits:.1} bits a state\ncases:   {}\nstates:  {states}\n\n",

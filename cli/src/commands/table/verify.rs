@@ -75,9 +75,7 @@ fn problem_of(header: &Header, context: &Context<'_>) -> Result<ErasedProblem, S
     let problem = context.problems.iter().find(|problem| problem.name == name);
     let problem = problem
         .ok_or_else(|| format!("its problem is `{name}`, which this program does not have"))?;
-    let options: Vec<(&str, &str)> =
-        header.options.iter().map(|(name, value)| (&**name, &**value)).collect();
-    let problem = problem.with_options(&options)?;
+    let problem = problem.with_options(&header.settings())?;
     if header.is_misere {
         problem.in_mode(Mode::Misere).ok_or(format!("`{name}` has no misère play"))
     } else {
@@ -99,6 +97,12 @@ fn print_findings(table: &SavedTable, input: &str, verified: &Verified) {
     let (states, whole) = (counted(table.states(), "state"), verified.is_whole);
     let extent = if whole { ", which is all that play can reach," } else { "," };
     console::say(format_args!("sound: {states}{extent} checked against the rules"));
+    if verified.has_old_reading {
+        console::say(
+            "relied on: the reading of this input by release 0.2; today it stands for other cases, \
+            and these answers are not theirs",
+        );
+    }
     if verified.relies_on_canonical {
         console::say("relied on: `canonical`, that the states which it merges play alike");
     }

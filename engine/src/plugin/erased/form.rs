@@ -1,10 +1,10 @@
 //! A problem on one state type, in one mode. It is what the cases of an input share.
 
-use super::{Mode, Position, SolverInfo, TypedPosition};
+use super::{InputCase, Mode, Position, SolverInfo, TypedPosition};
 use crate::game::Objective;
-use crate::input::{InputError, Reader};
+use crate::input::{InputError, InputFile, Reader};
 use crate::plugin::solvers::ByteSource;
-use crate::plugin::{Problem, Solvers};
+use crate::plugin::{Case, Problem, Solvers};
 use crate::table::lookup::Tells;
 use crate::verify::hooks::Hooks;
 use std::sync::Arc;
@@ -19,7 +19,9 @@ pub(super) trait ErasedForm: Send + Sync {
         self: Arc<Self>,
         input: &mut Reader<'_>,
         number: usize,
-    ) -> Result<Box<dyn Position>, InputError>;
+    ) -> Result<InputCase, InputError>;
+
+    fn read_file(self: Arc<Self>, file: &InputFile<'_>) -> Result<Vec<InputCase>, InputError>;
 }
 
 pub(crate) struct Form<P: Problem> {
@@ -51,6 +53,11 @@ impl<P: Problem> Form<P> {
         }
     }
 
+    fn erase(self: Arc<Self>, case: Case<P::State>, number: usize) -> InputCase {
+        let erase = |case| Box::new(TypedPosition::new(self, case, number)) as Box<dyn Position>;
+        case.into_record().map(erase)
+    }
+
     pub(crate) fn hooks(&self) -> &Hooks<P::State> {
         &self.offer.hooks
     }
@@ -69,7 +76,12 @@ impl<P: Problem> ErasedForm for Form<P> {
         self: Arc<Self>,
         input: &mut Reader<'_>,
         number: usize,
-    ) -> Result<Box<dyn Position>, InputError> {
-        Ok(Box::new(TypedPosition::new(self, P::read(input)?, number)))
+    ) -> Result<InputCase, InputError> {
+        Ok(self.erase(P::read(input)?, number))
+    }
+
+    fn read_file(self: Arc<Self>, file: &InputFile<'_>) -> Result<Vec<InputCase>, InputError> {
+        let erase = |(number, case)| Arc::clone(&self).erase(case, number);
+        Ok((1..).zip(P::read_file(file)?).map(erase).collect())
     }
 }

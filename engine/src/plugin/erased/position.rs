@@ -3,7 +3,7 @@
 use super::tabulate::Tabulate;
 use super::{Analysed, Request, Scene};
 use crate::input::{InputError, Reader};
-use crate::plugin::Value;
+use crate::plugin::{Options, Value};
 use crate::verify::FalseLine;
 use crate::{Census, Limits, Reason, Report};
 use std::fmt;
@@ -54,6 +54,9 @@ pub trait Position: Tabulate + Send + Sync {
 
     /// Whether a number names one of the listed moves.
     fn has_numeric_moves(&self) -> bool;
+
+    /// The moves of `text`, played from here, if the problem does not write them a line each.
+    fn split_moves(&self, text: &str, options: &Options) -> Option<Vec<String>>;
 
     /// The move's name and the position after it, if `text` names a legal move.
     fn play(&self, text: &str) -> Option<(String, Box<dyn Position>)>;

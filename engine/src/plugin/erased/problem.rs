@@ -2,12 +2,15 @@
 
 use super::form::{ErasedForm, Form};
 use super::{Mode, Position, SolverInfo};
-use crate::input::document::{Format, IsData, ReadCase, Record};
-use crate::input::{Cases, InputError, Reader};
+use crate::input::record::Record;
+use crate::input::split::Reading;
+use crate::input::{Cases, InputError, InputFile, Reader};
+use crate::plugin::syntax::{Input, Syntax};
 use crate::plugin::{OptionSpec, Options, Plugin, Problem, roster};
 use crate::table::lookup::Tells;
 use crate::work::RulesId;
-use crate::{Limits, Random};
+use crate::{Limits, MemoryBudget, Random};
+use std::path::Path;
 use std::sync::Arc;
 
 /// One case of an input, at its start.
@@ -20,11 +23,9 @@ pub struct ErasedProblem {
     pub name: &'static str,
     pub about: &'static str,
     pub sample: &'static str,
-    pub layout: Cases,
-    pub exact_lines: bool,
-    pub is_data: Option<IsData>,
+    pub extensions: &'static [&'static str],
+    pub(super) syntax: Syntax,
     pub move_separator: &'static str,
-    pub split_moves: fn(&str, &Options) -> Option<Vec<String>>,
     pub ignores_case: bool,
     pub rules_version: &'static str,
     pub rules_id: RulesId,
@@ -51,18 +52,16 @@ impl ErasedProblem {
     pub(crate) fn new<P: Problem>() -> Self {
         let form = Form::<P>::new(Mode::Normal);
         let has_own = form.solvers.iter().any(|solver| !solver.is_standing);
-        let is_counted = matches!(P::CASES, Cases::Counted(_));
+        let is_counted = matches!(P::CASES, Cases::Counted(_) | Cases::OptionallyCounted);
         assert!(!is_counted || P::IS_DATA.is_none(), "`IS_DATA` cannot go with counted cases");
         assert!(has_own, "`{}` offers no solver: add one in `solvers`", P::NAME);
         Self {
             name: P::NAME,
             about: P::ABOUT,
             sample: P::SAMPLE,
-            layout: P::CASES,
-            exact_lines: P::EXACT_LINES,
-            is_data: P::IS_DATA,
+            extensions: P::EXTENSIONS,
+            syntax: Syntax::of::<P>(),
             move_separator: P::MOVE_SEPARATOR,
-            split_moves: P::split_moves,
             ignores_case: P::IGNORES_CASE,
             rules_version: P::RULES_VERSION,
             rules_id: RulesId::new(P::RULES_VERSION),
@@ -102,34 +101,88 @@ impl ErasedProblem {
         Ok(Self { options: Options::new(self.option_specs, settings)?, ..self.clone() })
     }
 
-    /// Reads decoded text as people write it. The time limit holds for each case.
-    pub fn read(&self, text: &str, limits: &Limits) -> Result<Vec<InputCase>, InputError> {
-        self.format(&|input, number| self.read_case(input, number)).read_leniently(text, limits)
+    /// How its cases are laid out in one input.
+    pub fn layout(&self) -> Cases {
+        self.syntax.format.layout
     }
 
-    /// Reads text that must be exactly in the judge's format and ranges. Of each case it holds
-    /// only what `keep` makes of it.
-    pub fn validate<C>(
+    /// Returns true if it tells the lines of its cases from all others, so that spaces count.
+    pub fn knows_its_lines(&self) -> bool {
+        self.syntax.format.is_data.is_some()
+    }
+
+    /// Returns true if it reads `text` all at once.
+    pub fn is_whole_file(&self, text: &str) -> bool {
+        (self.syntax.is_whole_file)(text)
+    }
+
+    /// Returns true if `path` has one of its extensions.
+    pub fn claims(&self, path: &Path) -> bool {
+        let is_own = |own: &&str| {
+            path.extension().is_some_and(|it| it.eq_ignore_ascii_case(own.trim_start_matches('.')))
+        };
+        self.extensions.iter().any(is_own)
+    }
+
+    /// The text of a file's bytes. It is made plain, unless the problem reads it whole.
+    pub fn decode(&self, bytes: Vec<u8>, memory: &MemoryBudget) -> Result<String, InputError> {
+        self.syntax.decode(bytes, memory)
+    }
+
+    /// Reads decoded text as people write it. The time limit holds for each case.
+    pub fn read(
         &self,
         text: &str,
+        path: Option<&Path>,
         limits: &Limits,
-        keep: fn(Box<dyn Position>) -> C,
-    ) -> Result<Vec<Record<C>>, InputError> {
-        self.format(&|input, number| self.read_case(input, number).map(keep))
-            .read_strictly(text, limits)
+    ) -> Result<Vec<InputCase>, InputError> {
+        self.read_as(Reading::Lenient, text, path, limits)
     }
 
-    fn format<'a, C>(&'a self, read: &'a ReadCase<'a, C>) -> Format<'a, C> {
-        let Self { layout, exact_lines, is_data, ref options, .. } = *self;
-        Format { layout, exact_lines, is_data, options, read }
+    /// Reads text that must be exactly in the judge's format and ranges.
+    pub fn read_strictly(&self, text: &str, limits: &Limits) -> Result<Vec<InputCase>, InputError> {
+        self.read_as(Reading::Strict, text, None, limits)
+    }
+
+    /// Checks that text is exactly in the judge's format and ranges, and keeps none of its cases.
+    pub fn validate(
+        &self,
+        text: &str,
+        path: Option<&Path>,
+        limits: &Limits,
+    ) -> Result<(), InputError> {
+        let input = Input { text, path, options: &self.options, reading: Reading::Strict, limits };
+        let checked = self.syntax.read(
+            input,
+            &|reader, number| Ok(self.read_case(reader, number)?.map(drop)),
+            &|file| Ok(self.read_file(file)?.into_iter().map(|case| case.map(drop)).collect()),
+        );
+        checked.map(drop)
+    }
+
+    pub(super) fn read_as(
+        &self,
+        reading: Reading,
+        text: &str,
+        path: Option<&Path>,
+        limits: &Limits,
+    ) -> Result<Vec<InputCase>, InputError> {
+        self.syntax.read(
+            Input { text, path, options: &self.options, reading, limits },
+            &|reader, number| self.read_case(reader, number),
+            &|file| self.read_file(file),
+        )
+    }
+
+    /// Reads a whole file into the first form of the problem that takes it.
+    fn read_file(&self, file: &InputFile<'_>) -> Result<Vec<InputCase>, InputError> {
+        let (roomiest, others) = self.forms.split_last().expect("a problem has a form");
+        let read = others.iter().find_map(|form| Arc::clone(form).read_file(file).ok());
+        read.map_or_else(|| Arc::clone(roomiest).read_file(file), Ok)
     }
 
     /// Reads a case into the first form of the problem that takes it.
-    fn read_case(
-        &self,
-        input: &mut Reader<'_>,
-        number: usize,
-    ) -> Result<Box<dyn Position>, InputError> {
+    fn read_case(&self, input: &mut Reader<'_>, number: usize) -> Result<InputCase, InputError> {
         let (roomiest, others) = self.forms.split_last().expect("a problem has a form");
         for form in others {
             let start = input.clone();
@@ -149,7 +202,7 @@ impl ErasedProblem {
     /// The cases of that input.
     pub fn generate_cases(&self, seed: u64, index: u64, size: u32) -> Option<Vec<String>> {
         let random = &mut Random::stream(seed, index);
-        let count = match self.layout {
+        let count = match self.layout() {
             Cases::Counted(most) => random.number(1..=(1 + size / 10).min(most)),
             _ => 1,
         };
@@ -158,7 +211,8 @@ impl ErasedProblem {
 
     /// The input that holds these cases.
     pub fn join(&self, cases: &[impl AsRef<str>]) -> String {
-        let count = matches!(self.layout, Cases::Counted(_)).then(|| format!("{}\n", cases.len()));
+        let count =
+            matches!(self.layout(), Cases::Counted(_)).then(|| format!("{}\n", cases.len()));
         count.iter().map(String::as_str).chain(cases.iter().map(AsRef::as_ref)).collect()
     }
 }

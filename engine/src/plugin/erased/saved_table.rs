@@ -2,8 +2,9 @@
 
 use super::table_making::claims_of;
 use super::{CaseClaim, ErasedProblem, InputCase, Position};
+use crate::input::split::Reading;
 use crate::limits::Meter;
-use crate::store::table::{FORMAT_VERSION, Header, TableFile};
+use crate::store::table::{Header, TableFile};
 use crate::table::other_rules;
 use crate::{Limits, Reason, Stop};
 use std::path::Path;
@@ -34,12 +35,11 @@ pub struct Verified {
     pub relies_on_canonical: bool,
     /// Whether some cases were checked under the rules of another, which the problem says are the same.
     pub relies_on_same_rules: bool,
+    /// Whether its input stood for other cases when it was made than it does now.
+    pub has_old_reading: bool,
 }
 
 impl SavedTable {
-    /// The version of its format.
-    pub const FORMAT: u32 = FORMAT_VERSION;
-
     /// Reads the header and the directory.
     ///
     /// # Errors
@@ -110,11 +110,12 @@ impl SavedTable {
         problem: &ErasedProblem,
         limits: &Limits,
     ) -> Result<Vec<InputCase>, Stop> {
-        let Header { kind, is_misere, .. } = self.header();
+        let Header { kind, is_misere, version, .. } = self.header();
         if !problem.has_values(*kind, *is_misere) {
             return Err(other_rules("this game has no values of that kind"));
         }
-        let cases = problem.read(input, limits).map_err(|error| {
+        let reading = if *version == 1 { Reading::OldTable } else { Reading::Lenient };
+        let cases = problem.read_as(reading, input, None, limits).map_err(|error| {
             error
                 .stop()
                 .map_or_else(|| other_rules(&format!("its input is refused: {error}")), Stop::from)
@@ -136,8 +137,24 @@ impl SavedTable {
     ///
     /// [`Reason::FalseTable`] if it is not sound, [`Reason::Table`] if it cannot be read, or a limit.
     pub fn verify(&self, problem: &ErasedProblem, meter: &Meter<'_>) -> Result<Verified, Stop> {
-        let cases = self.read_cases(&self.input()?, problem, meter.limits())?;
-        self.verify_on(&cases, meter)
+        let input = self.input()?;
+        let cases = self.read_cases(&input, problem, meter.limits())?;
+        let verified = self.verify_on(&cases, meter)?;
+        let has_old_reading = self.has_old_reading(problem, &input, &cases, meter.limits())?;
+        Ok(Verified { has_old_reading, ..verified })
+    }
+
+    /// Returns true if its `input`, which gave these `cases`, would give others today.
+    pub(super) fn has_old_reading(
+        &self,
+        problem: &ErasedProblem,
+        input: &str,
+        cases: &[InputCase],
+        limits: &Limits,
+    ) -> Result<bool, Reason> {
+        // A second copy of a very large input would cost more memory than the remark is worth.
+        let may_differ = self.header().version == 1 && input.len() < 1 << 24;
+        Ok(may_differ && !problem.reads_alike(Reading::Lenient, input, cases.iter(), limits)?)
     }
 
     /// [`verify`](Self::verify), given the cases of its `input`.

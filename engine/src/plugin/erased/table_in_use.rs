@@ -1,6 +1,6 @@
 //! Decides whether a saved table can be believed, and which of its parts serves a case.
 
-use super::excerpt::case_text;
+use super::excerpt::digests;
 use super::{
     Detail, ErasedProblem, InputCase, Position, Request, SavedTable, TablePart, catch_panic,
 };
@@ -12,7 +12,6 @@ use crate::{Limits, Stop};
 use hashbrown::HashMap;
 use std::io;
 use std::sync::{Arc, OnceLock};
-use xxhash_rust::xxh3::xxh3_128;
 
 /// Rules that cannot be compared are sampled against at most this many parts.
 const MOST_SAMPLED: usize = 16;
@@ -26,6 +25,7 @@ pub struct TableInUse {
     /// For each part, whether its rules still behave as they did on a sample of play.
     samples: Vec<OnceLock<Result<(), Stop>>>,
     is_puzzle: bool,
+    has_same_options: bool,
     /// If the table had to be checked, the rules that it was checked against and its new labels.
     checked: Option<(RulesId, Vec<PartLabel>)>,
 }
@@ -62,18 +62,37 @@ impl SavedTable {
         if maker == Maker::OtherVersion {
             return Err(other_version(&self.header().rules));
         }
+        let other_options = other_options(self.header(), problem);
+        let then = problem.with_options(&self.header().settings());
+        let then = then.map_err(|why| other_rules(other_options.as_ref().unwrap_or(&why)))?;
         let input = self.input()?;
-        let cases = self.read_cases(&input, problem, limits)?;
+        let cases = self.read_cases(&input, &then, limits)?;
+        // A case that was misread may now need an option to get its old reading. So its table serves
+        // under any options, wherever the rules can be shown to be the same.
+        if let Some(why) = &other_options
+            && !(cases[0].case.can_compare_rules()
+                && self.has_old_reading(&then, &input, &cases, limits)?)
+        {
+            return Err(other_rules(why));
+        }
+        let digests = digests(&input, &cases, problem.is_whole_file(&input));
         let mut part_of_text = HashMap::new();
         for part in 0..self.0.parts() {
-            let own = self.0.label(part).cases.iter().map(|&number| &cases[number as usize - 1]);
-            part_of_text.extend(own.map(|case| (digest_of_case(&input, case), part)));
+            let numbers = self.0.label(part).cases.iter();
+            part_of_text.extend(numbers.map(|&number| (digests[number as usize - 1], part)));
         }
         drop(input);
         let samples = (0..self.0.parts()).map(|_| OnceLock::new()).collect();
         let is_puzzle = !problem.two_players;
-        let mut table =
-            TableInUse { table: self, cases, part_of_text, samples, is_puzzle, checked: None };
+        let mut table = TableInUse {
+            table: self,
+            cases,
+            part_of_text,
+            samples,
+            is_puzzle,
+            has_same_options: other_options.is_none(),
+            checked: None,
+        };
         if maker == Maker::OtherProgram {
             on_check();
             table.checked = Some((problem.rules_id.clone(), table.check(limits)?));
@@ -84,28 +103,24 @@ impl SavedTable {
 
 /// How the problem of a table differs from `problem`, if it does.
 fn mismatch(header: &Header, problem: &ErasedProblem, is_misere: bool) -> Option<String> {
-    let options: Vec<_> = header.options.iter().map(|(name, value)| (&**name, &**value)).collect();
-    // An option that was added since the table was made had its default then.
-    let has_same_options =
-        problem.with_options(&options).is_ok_and(|then| then.options == problem.options);
     Some(match header {
         Header { problem: name, .. } if name.is_empty() => {
             "a program made it through the library".to_owned()
         }
         Header { problem: name, .. } if name != problem.name => format!("its problem is {name:?}"),
-        _ if !has_same_options => {
-            let settings: Vec<_> =
-                options.iter().map(|(name, value)| format!("{name}={value}")).collect();
-            format!("its options are {:?}", settings.join(" "))
-        }
         Header { is_misere: true, .. } if !is_misere => "it is for --misere".to_owned(),
         Header { is_misere: false, .. } if is_misere => "it is for normal play".to_owned(),
         _ => return None,
     })
 }
 
-fn digest_of_case(input: &str, case: &InputCase) -> u128 {
-    xxh3_128(case_text(input, case).as_bytes())
+/// The options of a table, if they are not those of `problem`.
+fn other_options(header: &Header, problem: &ErasedProblem) -> Option<String> {
+    // An option that was added since the table was made had its default then.
+    let then = problem.with_options(&header.settings());
+    let settings = header.options.iter().map(|(name, value)| format!("{name}={value}"));
+    (!then.is_ok_and(|then| then.options == problem.options))
+        .then(|| format!("its options are {:?}", settings.collect::<Vec<_>>().join(" ")))
 }
 
 impl TableInUse {
@@ -140,9 +155,15 @@ impl TableInUse {
         problem.tells(solver).is_served_by(self.table.header().kind)
     }
 
-    /// The part that was made for a case with the same text as this `case` of `input`.
-    pub fn own_part(&self, input: &str, case: &InputCase) -> Option<usize> {
-        self.part_of_text.get(&digest_of_case(input, case)).copied()
+    /// For each of the `cases` of `input`, the part that was made for a case with the same text.
+    pub fn own_parts(
+        &self,
+        problem: &ErasedProblem,
+        input: &str,
+        cases: &[InputCase],
+    ) -> Vec<Option<usize>> {
+        let digests = digests(input, cases, problem.is_whole_file(input));
+        digests.iter().map(|digest| self.part_of_text.get(digest).copied()).collect()
     }
 
     fn first_case(&self, part: usize) -> &dyn Position {
@@ -154,7 +175,7 @@ impl TableInUse {
         Ok(case.tabulated(kind, Some(&label.packing), label.is_merged)?.resample(label))
     }
 
-    /// The part for `case`, which may have its [own](Self::own_part).
+    /// The part for `case`, which may have its [own](Self::own_parts).
     ///
     /// # Errors
     ///
@@ -166,6 +187,9 @@ impl TableInUse {
             hold_to_sample(checked_label.unwrap_or(file.label(part)), &self.resample(part, case)?)
         };
         let has_same_rules = |part: usize| self.first_case(part).has_rules_of(case);
+        let has_same_text = own_part.is_some() && self.has_same_options;
+        // The same text may have been read differently when the table was made.
+        let own_part = own_part.filter(|&part| has_same_rules(part) != Some(false));
         if let Some(part) =
             own_part.or_else(|| parts.clone().find(|&part| has_same_rules(part) == Some(true)))
         {
@@ -188,6 +212,10 @@ impl TableInUse {
         if self.is_puzzle && case.solve(no_search).outcome().is_ok() {
             return Ok(Fit::Unneeded);
         }
-        Err(other_rules("none of its cases has the rules of this one"))
+        Err(other_rules(if has_same_text {
+            "it was made from the same text, which was then read as another case"
+        } else {
+            "none of its cases has the rules of this one"
+        }))
     }
 }

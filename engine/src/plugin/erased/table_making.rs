@@ -1,7 +1,7 @@
 //! Builds the table of an input, and writes tables and proofs.
 
 use super::tabulate::CaseTable;
-use super::{CaseClaim, ErasedProblem, Position};
+use super::{CaseClaim, ErasedProblem, Excerpt, Position};
 use crate::Stop;
 use crate::limits::Meter;
 use crate::plugin::roster;
@@ -120,8 +120,8 @@ pub(super) fn claims_of(
     numbers.iter().zip(cases).map(claim).collect()
 }
 
-/// Writes the file of some `parts`. `input` holds their cases and no others, so the file numbers
-/// them from 1, whatever their numbers were.
+/// Writes the file of some `parts`. If `input` holds no other cases, the file
+/// numbers theirs from 1, whatever their numbers were.
 ///
 /// # Errors
 ///
@@ -130,7 +130,7 @@ pub fn write_parts(
     out: &mut dyn Write,
     problem: &ErasedProblem,
     (is_misere, is_proof): (bool, bool),
-    input: &str,
+    input: &Excerpt<'_>,
     parts: &mut [NewPart],
 ) -> io::Result<()> {
     let kind = parts.first().map_or(problem.usual_values.kind(), |part| part.kind);
@@ -138,6 +138,7 @@ pub fn write_parts(
         return Err(io::Error::other("the solver gave values of several kinds"));
     }
     let header = Header {
+        version: input.version,
         problem: problem.name.to_owned(),
         rules: problem.rules_id.as_str().to_owned(),
         options: problem.option_list(),
@@ -148,8 +149,17 @@ pub fn write_parts(
     let mut numbers: Vec<u64> =
         parts.iter().flat_map(|part| &part.encoded.label.cases).copied().collect();
     numbers.sort_unstable();
-    for number in parts.iter_mut().flat_map(|part| &mut part.encoded.label.cases) {
+    for number in parts
+        .iter_mut()
+        .filter(|_| !input.has_other_cases)
+        .flat_map(|part| &mut part.encoded.label.cases)
+    {
         *number = numbers.partition_point(|other| other <= number) as u64;
     }
-    write_table(out, &header, input, &parts.iter().map(|part| &part.encoded).collect::<Vec<_>>())
+    write_table(
+        out,
+        &header,
+        &input.text,
+        &parts.iter().map(|part| &part.encoded).collect::<Vec<_>>(),
+    )
 }

@@ -12,6 +12,9 @@ use std::any::Any;
 use std::sync::Arc;
 
 pub(crate) trait Tabulate: Any {
+    /// Returns true if [`has_rules_of`](Self::has_rules_of) can always tell.
+    fn can_compare_rules(&self) -> bool;
+
     /// Whether `other` has the same rules, if that can be told.
     fn has_rules_of(&self, other: &dyn Position) -> Option<bool>;
 
@@ -63,6 +66,10 @@ fn starts_of<P: Problem>(cases: &[&dyn Position]) -> Vec<P::State> {
 }
 
 impl<P: Problem> Tabulate for TypedPosition<P> {
+    fn can_compare_rules(&self) -> bool {
+        self.form.offer.same_rules.is_some()
+    }
+
     fn has_rules_of(&self, other: &dyn Position) -> Option<bool> {
         let Some(other) = typed::<P>(other) else { return Some(false) };
         if size_of::<RulesOf<P>>() == 0 || Arc::ptr_eq(&self.rules, &other.rules) {

@@ -9,7 +9,7 @@ use super::{Analysed, Claimed, Mode, Position, Request, Scene, Solution, Standin
 use crate::game::{Game, Referee};
 use crate::input::{InputError, Reader};
 use crate::plugin::case::Starts;
-use crate::plugin::{Case, Claim, MoveOf, Problem, RulesOf, Value};
+use crate::plugin::{Case, Claim, MoveOf, Options, Problem, RulesOf, Value};
 use crate::verify::fingerprint::fingerprint;
 use crate::verify::replay;
 use crate::{Census, GameState, Limits, Moves, Report};
@@ -37,7 +37,7 @@ impl<P: Problem> TypedPosition<P> {
             // What an input says of a game is meant for normal play.
             stated: case.stated.filter(|_| form.mode != Mode::Misere),
             form,
-            rules: Arc::new(case.rules),
+            rules: case.rules,
             starts: case.starts,
             has_all_starts: true,
             number,
@@ -156,6 +156,10 @@ impl<P: Problem> Position for TypedPosition<P> {
     fn has_numeric_moves(&self) -> bool {
         let moves = self.listed_moves().unwrap_or_default();
         with_spellings::<P, _>(&self.rules, &self.starts[0], &moves, |names| names.has_number())
+    }
+
+    fn split_moves(&self, text: &str, options: &Options) -> Option<Vec<String>> {
+        P::split_moves_from(&self.rules, &self.starts[0], text, options)
     }
 
     fn play(&self, text: &str) -> Option<(String, Box<dyn Position>)> {

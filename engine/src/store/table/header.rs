@@ -7,7 +7,8 @@ use crate::{Reason, Stop};
 use std::io::{self, BufRead, BufReader, Read, Write};
 
 pub(super) const MAGIC: &[u8; 16] = b"gamesearch table";
-pub(crate) const FORMAT_VERSION: u32 = 1;
+/// The latest version. Version 1 has the same layout, but its input is read as release 0.2 read it.
+pub(super) const FORMAT_VERSION: u32 = 2;
 
 /// The kinds of values, in the order of their numbers in a file.
 const KINDS: [ValueKind; 5] =
@@ -19,6 +20,8 @@ const MOST_FIELD_BYTES: u64 = 1 << 20;
 /// What a table is about. In the file, the text of its input follows these fields.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Header {
+    /// The version of the file's format.
+    pub version: u32,
     /// The problem's name. It is empty if a program made the table through the library.
     pub problem: String,
     /// The [identity](RulesId) of the rules that made the table, or that last checked it.
@@ -40,12 +43,17 @@ impl Header {
     /// The header of a table that a program makes through the library.
     pub(crate) fn of_library(kind: ValueKind, rules: &RulesId) -> Self {
         let (problem, options, rules) = (String::new(), Vec::new(), rules.as_str().to_owned());
-        Self { problem, rules, options, is_misere: false, is_proof: false, kind }
+        Self { version: 1, problem, rules, options, is_misere: false, is_proof: false, kind }
+    }
+
+    /// Its options, in the form that sets them.
+    pub fn settings(&self) -> Vec<(&str, &str)> {
+        self.options.iter().map(|(name, value)| (&**name, &**value)).collect()
     }
 
     /// Writes the header's frame, and returns its length. The `input` may be large, so it is not copied.
     pub(super) fn write(&self, input: &str, out: &mut dyn Write) -> io::Result<u64> {
-        let Self { problem, rules, options, is_misere, is_proof, kind } = self;
+        let Self { problem, rules, options, is_misere, is_proof, kind, .. } = self;
         let kind = KINDS.iter().take_while(|&other| other != kind).count() as u32;
         let fields = (problem, rules, options, is_misere, is_proof, kind, input.len() as u64);
         let payload = [&*frame::to_bytes(&fields), input.as_bytes()];
@@ -59,7 +67,11 @@ impl Header {
 
     /// Reads the frame that begins with `head` and goes on in `source`. Returns the length of the
     /// input too, which ends the frame and is not kept.
-    pub(super) fn read(head: &[u8], source: &mut dyn Read) -> Result<(Self, u64), Stop> {
+    pub(super) fn read(
+        version: u32,
+        head: &[u8],
+        source: &mut dyn Read,
+    ) -> Result<(Self, u64), Stop> {
         let len = frame::len_of(head).unwrap_or(0).saturating_sub(frame::HEAD as u64);
         let (mut payload, mut opening) = (BufReader::new(source.take(len)), Vec::new());
         let mut checksum = crc32fast::Hasher::new();
@@ -82,7 +94,7 @@ impl Header {
             fields.filter(fills_frame).ok_or_else(|| damaged("the header is malformed"))?;
         let kind =
             *KINDS.get(kind as usize).ok_or_else(|| damaged("its values are of no known kind"))?;
-        Ok((Self { problem, rules, options, is_misere, is_proof, kind }, input_len))
+        Ok((Self { version, problem, rules, options, is_misere, is_proof, kind }, input_len))
     }
 }
 

@@ -20,7 +20,7 @@ pub(crate) use entries::Entries;
 pub use entry::ValueKind;
 pub(crate) use entry::{Entry, Worth};
 pub use header::Header;
-pub(crate) use header::{FORMAT_VERSION, PartLabel};
+pub(crate) use header::PartLabel;
 pub(crate) use index::{Index, KeyCursor, MISSING, RankSet, is_worth_a_bitmap};
 pub(crate) use key_set::KeySet;
 pub(crate) use keys::{KeyList, StateKey};

@@ -3,9 +3,9 @@
 use super::block::{Block, MOST_ENTRIES, decode_keys};
 use super::cache::BlockCache;
 use super::frame::{self, damaged, unreadable};
-use super::header::{Listing, MAGIC, open_directory};
+use super::header::{FORMAT_VERSION, Listing, MAGIC, open_directory};
 use super::writer::write_file;
-use super::{Entries, Entry, FORMAT_VERSION, Header, Index, KeyList, KeySet, Marks, PaletteCache};
+use super::{Entries, Entry, Header, Index, KeyList, KeySet, Marks, PaletteCache};
 use super::{PartLabel, RankSet, StateKey, ValueKind, Values, Worth, is_worth_a_bitmap};
 use crate::limits::Meter;
 use crate::work::{Durability, RulesId, write_atomically};
@@ -75,9 +75,10 @@ impl TableFile {
             return refusal("it is not a table or a proof of gamesearch".to_owned());
         };
         let (&version, head) = rest.split_first_chunk().ok_or_else(cut_short)?;
-        if let version @ (0 | 2..) = u32::from_le_bytes(version) {
+        let version = u32::from_le_bytes(version);
+        if !(1..=FORMAT_VERSION).contains(&version) {
             return refusal(format!(
-                "its format has the version {version}, and this program reads {FORMAT_VERSION}"
+                "its format has the version {version}, and this program reads 1 to {FORMAT_VERSION}"
             ));
         }
         let mut offset = START + frame::len_of(head).ok_or_else(cut_short)?;
@@ -87,7 +88,7 @@ impl TableFile {
             return Err(cut_short());
         }
         file.seek(SeekFrom::Start(opening.len() as u64)).map_err(|error| unreadable(&error))?;
-        let (header, input_len) = Header::read(head, &mut file)?;
+        let (header, input_len) = Header::read(version, head, &mut file)?;
         let input = offset - input_len..offset;
         let mut parts = Vec::new();
         for listing in open_directory(&read(&file, directory..len - 8, limits)?)? {

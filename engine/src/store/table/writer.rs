@@ -2,9 +2,7 @@
 
 use super::block::{Block, MOST_ENTRIES, MOST_KEY_BYTES, encode_keys};
 use super::header::{Listing, MAGIC, seal_directory};
-use super::{
-    Entries, Entry, FORMAT_VERSION, Header, KeyCursor, KeyList, PartLabel, StateKey, frame,
-};
+use super::{Entries, Entry, Header, KeyCursor, KeyList, PartLabel, StateKey, frame};
 use crate::limits::{Meter, WorkerPool};
 use crate::store::BudgetedVec;
 use crate::work::{Durability, write_atomically};
@@ -107,7 +105,7 @@ pub(super) fn write_file(
     listings: Vec<Listing>,
     parts: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let opening = [&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat();
+    let opening = [&MAGIC[..], &header.version.to_le_bytes()].concat();
     out.write_all(&opening)?;
     let mut directory = opening.len() as u64 + header.write(input, out)?;
     parts(out)?;

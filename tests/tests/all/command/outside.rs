@@ -11,11 +11,11 @@ pub(super) fn outside(desk: &Desk, stdin: &str, words: &str) -> Ran {
 #[test]
 fn help_speaks_of_this_program_and_its_problems() {
     let desk = Desk::with(&[("case", "7")]);
-    let help = outside(&desk, "", "--help").exits(0).prints("outside -p duel -i case.in --moves");
+    let help = outside(&desk, "", "--help").exits(0).prints("outside -p duel case.in --moves");
     assert!(!help.out.contains("marine"));
     outside(&desk, "", "--version").prints("outside (gamesearch) 0.");
     outside(&desk, "", "describe duel").exits(0).prints("duel\n\nSolvers: grundy (default)");
-    outside(&desk, "", "-p duel case").exits(2).says("name inputs with --input");
+    outside(&desk, "", "-p duel solve case").exits(2).says("solving needs no subcommand");
     outside(&desk, "", "solve -p duel").exits(2).says("solving needs no subcommand");
 }
 

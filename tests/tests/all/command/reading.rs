@@ -10,7 +10,7 @@ fn each_fixture(kind: &str, format: &str, check: impl Fn(Ran, &Path)) {
     let files = problems
         .flat_map(|folder| std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()));
     let inputs: Vec<PathBuf> = files.filter(|path| path.extension().unwrap() == "in").collect();
-    assert!(inputs.len() >= 5);
+    assert!(inputs.len() >= 4);
     for input in inputs {
         let problem = input.parent().unwrap().file_name().unwrap().display();
         let flags = std::fs::read_to_string(input.with_extension("flags")).unwrap_or_default();
@@ -47,7 +47,13 @@ fn ambiguous_inputs_are_refused_with_their_cause() {
         ("three-numbers-a-line", "too many values"),
         ("decimal-heap", "a whole number"),
         ("first-case-fused", "found `nim3`"),
-        ("first-case-mistyped", "a typo for `nim 3`"),
+        ("first-case-mistyped", "looks like a case"),
+        (
+            "unknown-rule-between-cases",
+            "`Kayles 7` looks like a case; if it is a title, start it with `# `",
+        ),
+        ("a-is-not-in-the-exit-row", "--option car=LETTER"),
+        ("capital-b-may-be-a-loose-crate", "write `$` for a loose crate"),
         ("first-case-with-commas", "found `nim,3,4,5`"),
         ("first-board-with-a-short-row", "with 6 squares, found 5"),
         ("first-board-with-a-stray-space", "with 6 squares, found 3"),
@@ -62,13 +68,149 @@ fn ambiguous_inputs_are_refused_with_their_cause() {
 }
 
 #[test]
+fn stored_solutions_replay_as_people_keep_them() {
+    let folder = fixture("replay/sokoban");
+    for name in ["current-position-mark", "lower-case", "notes-below", "title-above"] {
+        let [level, moves] = ["in", "moves"].map(|ending| {
+            std::fs::read_to_string(folder.join(name).with_extension(ending)).unwrap()
+        });
+        let desk = Desk::with(&[
+            ("a.xsb", &level),
+            ("moves", &moves),
+            ("wrong", &moves.replace('u', "x")),
+        ]);
+        let ran = desk.run("replay a.xsb --moves-file moves").exits(0);
+        assert!(ran.out.ends_with(&answer_beside(&folder.join(name))), "{ran:?}");
+        desk.run("replay a.xsb --moves-file wrong").exits(1);
+    }
+}
+
+const TWO_LEVELS: &str = "; Short\n5#|#@$.#|5#\n\n6#|#@$-.#|6#\n";
+
+#[test]
+fn files_need_no_flag_and_sokoban_files_no_problem() {
+    let desk = Desk::with(&[
+        ("d/a.XSB", TWO_LEVELS),
+        ("d/cover.png", "\0"),
+        ("check", MARINE),
+        ("a.txt", TWO_LEVELS),
+    ]);
+    assert_eq!(desk.run("d/a.XSB").exits(0).out, "1\n2\n");
+    desk.run("explore d/a.XSB --case 2").exits(0).prints("a.XSB, case 2");
+    desk.run("-p marine ./check --moves").exits(0).prints("WIN");
+    desk.run("-p sokoban d").exits(0).prints("1\n2\n").says("left out: d/cover.png");
+    desk.run("-p sokoban a.txt -i d/a.XSB").exits(0).says("4 answered");
+    desk.run("a.txt d/a.XSB").exits(2).says("name a problem");
+    desk.run("explor d/a.XSB").exits(2).says("did you mean `explore`?");
+    desk.run("d/a.XSB explore").exits(2).says("must come after `explore`");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_terminal_shows_the_numbers_and_titles_of_cases() {
+    let desk = Desk::with(&[("a.sok", TWO_LEVELS)]);
+    let on_terminal = |words: &str| {
+        let ran =
+            finish(desk.shell(&format!("TERM=dumb script -qec \"'$0' {words}\" /dev/null")), "");
+        ran.exits(0).out.replace('\r', "")
+    };
+    assert_eq!(on_terminal("a.sok"), "case 1 (Short): 1\ncase 2: 2\n");
+    on_terminal("a.sok --output-dir o");
+    assert_eq!(desk.read("o/a.out"), "1\n2\n");
+}
+
+#[test]
+fn a_proof_of_one_level_of_an_xml_collection_holds_no_other() {
+    let level = |id: &str, row: &str| {
+        format!("<Level Id=\"{id}\"><L>6#</L><L>{row}</L><L>6#</L></Level>\n")
+    };
+    let file = format!(
+        "<SokobanLevels>\n{}{}</SokobanLevels>",
+        level("Secret", "#@ $.#"),
+        level("Open", "#@$ .#")
+    );
+    let desk = Desk::with(&[("a.slc", &file)]);
+    desk.run("a.slc --case 2 --proof p").exits(0);
+    assert!(!desk.run("table verify p").exits(0).prints("Open").out.contains("Secret"));
+    desk.run("table build a.slc --output t").exits(0);
+    desk.run("a.slc --table t --node-limit 0").exits(0).prints("1\n2\n");
+}
+
+#[test]
+fn a_table_of_a_text_that_was_misread_opens_but_never_answers_for_the_right_reading() {
+    for (problem, old_answer) in [
+        ("rush-hour", "takes 0 moves"),
+        ("sokoban", "case 1: there is no solution"),
+        ("tiles", "case 2"),
+        ("heaps", "case 2"),
+    ] {
+        let desk = Desk::with(&[]);
+        for ending in ["in", "table"] {
+            desk.write(
+                ending,
+                std::fs::read(fixture(&format!("tables/misread/{problem}.{ending}"))).unwrap(),
+            );
+        }
+        desk.run("table info ./table").exits(0).prints("version 1");
+        desk.run("table verify ./table").exits(0).prints(old_answer).prints("release 0.2");
+        let [searched, looked_up] =
+            ["", " --table ./table"].map(|flag| desk.run(&format!("-p {problem} in{flag}")));
+        assert!(looked_up.code == 2 || looked_up.out == searched.out, "{looked_up:?}");
+        if searched.code == 0 {
+            desk.run(&format!("table build -p {problem} in --output new")).exits(0);
+            desk.run("table info new").prints("version 2");
+            let again = desk.run(&format!("-p {problem} in --table new --node-limit 0"));
+            assert_eq!(again.exits(0).out, searched.out);
+        }
+        if problem == "rush-hour" {
+            assert_eq!(searched.out, "2\n");
+            looked_up.exits(2).says("read as another case");
+            desk.run("-p rush-hour in --table ./table -o car=A --node-limit 0")
+                .exits(0)
+                .prints("0\n");
+        }
+    }
+}
+
+#[test]
+fn json_levels_work_in_every_subcommand() {
+    let levels = r#"[{"name": "Ten", "target": 10},
+        {"name": "Été", "target": 27}]"#;
+    let desk = Desk::with(&[
+        ("d/a.json", levels),
+        ("d/tiles.png", "\0"),
+        ("bad.json", &levels.replace("27", "-1")),
+    ]);
+    let run = |words: &str| {
+        let mut command = Command::new(crate::program("reach-levels"));
+        command.current_dir(desk.path("")).args(words.split(' '));
+        finish(command, "")
+    };
+    assert_eq!(run("d --format json").exits(0).records()[1]["title"], "Été");
+    run("bad.json").exits(2).says("line 2, column 36: invalid value");
+    run("validate -i d/a.json").exits(0);
+    run("explore d/a.json --case 2").exits(0).prints("case 2 (Été)");
+    run("table build d/a.json --case 2 --output t").exits(0).says("holds all the text");
+    run("d/a.json --case 2 --table t --node-limit 0").exits(0).prints("3\n");
+    run("table verify t").exits(0).prints("case 2");
+    run("d/a.json --case 2 --proof p").exits(2).says("leave out --case");
+    run("d/a.json --proof p").exits(0);
+}
+
+#[test]
+fn comments_take_no_memory_and_keep_to_the_time_limit() {
+    let desk = Desk::with(&[("a", &("# c\n".repeat(2_000_000) + "nim 3\n"))]);
+    desk.run("-p heaps a --memory-limit 50MiB").exits(0).prints("3\n");
+    desk.run("-p heaps a --time-limit 5ms").exits(3).says("time limit");
+}
+
+#[test]
 fn a_title_names_its_case_in_every_output() {
     let desk =
         Desk::with(&[("set", "# =Easy <b>\nnim 1\n\nnim 2\nLast one\nnim 3\n"), ("out", "1 2 3")]);
     let ran = desk.run("-p heaps -i set --format json --html page.html --stats").exits(0);
-    let ran = ran
-        .says("set, case 3 (Last one): ")
-        .says("skipped the heading `# =Easy <b>`, and 1 other\n");
+    let ran =
+        ran.says("set, case 3 (Last one): ").says("note: set: skipped the heading `Last one`\n");
     let named: Vec<_> =
         ran.records().iter().map(|record| json!([record["title"], record["notes"]])).collect();
     assert_eq!(
@@ -76,16 +218,14 @@ fn a_title_names_its_case_in_every_output() {
         [json!([null, []]), json!(["Last one", ["skipped the heading `Last one`"]])]
     );
     assert!(desk.read("page.html").contains(r"set, case 1 (=Easy \u003cb\u003e)"));
-    desk.run("-p heaps -i set --format csv")
-        .prints(",title,notes\n")
-        .prints(",\"'=Easy <b>\",\"skipped");
+    desk.run("-p heaps -i set --format csv").prints(",title,notes\n").prints(",\"'=Easy <b>\",");
     desk.run("explore -p heaps -i set --case 3 --dot graph.dot")
         .exits(0)
         .prints("set, case 3 (Last one)");
     assert!(desk.read("graph.dot").contains("case 3 (Last one)"));
     desk.run("check -p heaps set out out report")
         .exits(0)
-        .says("ok\nnote: set, case 1 (=Easy <b>): skipped");
+        .says("ok\nnote: set, case 3 (Last one): skipped");
     assert!(desk.read("report").contains("`Last one`"));
     let bad = desk.pipe("Mine\nnim 1 -2", "-p heaps --format json").exits(2).records();
     assert_eq!(bad[0]["status"], "error");

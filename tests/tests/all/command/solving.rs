@@ -10,10 +10,7 @@ fn every_fixture_is_right_with_every_exact_solver() {
         for solver in solvers.filter(|solver| (problem, solver.name) != ("ring", "grundy")) {
             let mut command = desk.command(&format!("-p {problem} -s {} --expect -i", solver.name));
             command.args(["clean", "as-saved"].map(|kind| fixture(kind).join(problem)));
-            finish(command, "")
-                .exits(0)
-                .says(" 0 not as expected")
-                .says("skipped the heading `Sample Input`");
+            finish(command, "").exits(0).says(" 0 not as expected");
         }
     }
 }

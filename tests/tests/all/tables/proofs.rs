@@ -50,7 +50,7 @@ impl Trial {
             &mut bytes,
             &self.problem,
             (self.is_misere, is_proof),
-            &self.input,
+            &erased::Excerpt { text: (&self.input).into(), version: 1, has_other_cases: false },
             parts,
         )
         .unwrap();

@@ -1,9 +1,8 @@
 //! The likely causes of a refusal that only the whole text shows.
 
-use super::Format;
-use super::skipping::Skipper;
-use crate::input::InputError;
-use crate::input::error::{Source, quoted};
+use super::InputError;
+use super::error::{Source, quoted};
+use super::heading::starts_comment;
 use std::ops::Range;
 
 /// Larger inputs are not read again in search of a hint.
@@ -18,28 +17,55 @@ pub(super) fn refuse_undecoded(source: Source<'_>, span: Range<usize>) -> Result
     Err(source.error(at..at + '\u{FFFD}'.len_utf8(), message).with_hint(SAVE_AS_UTF8))
 }
 
-/// Adds to `error` the best hint that there is.
-pub(super) fn explain<C>(format: &Format<'_, C>, text: &str, error: InputError) -> InputError {
-    let (line, _) = error.excerpt();
+/// Says, in the `error` of a `line` that may be a mistyped case, how to mark it as none.
+pub(super) fn on_resemblance(error: InputError, line: &str) -> InputError {
+    let advice = if starts_comment(line) {
+        format!(
+            "{} looks like a row; if it is a comment, put a space and words after its mark",
+            quoted(line)
+        )
+    } else {
+        format!("{} looks like a case; if it is a title, start it with `# `", quoted(line))
+    };
+    let hint = error.hint().map_or_else(|| advice.clone(), |own| format!("{own}. {advice}"));
+    error.with_hint(hint)
+}
+
+/// Adds to `error` the best hint that there is. `is_right` says whether another text can be read.
+pub(super) fn explain(
+    text: &str,
+    error: InputError,
+    is_right: &dyn Fn(&str) -> bool,
+) -> InputError {
+    let (line, marked) = error.excerpt();
     if line.contains('\u{FFFD}') {
         return error.with_hint(SAVE_AS_UTF8);
     }
-    if let Some(hint) = fused_number(format, text, &error) {
+    if let Some(hint) = fused_number(text, &error, is_right) {
         return error.with_hint(hint);
     }
     let letters = line.chars().filter(|symbol| symbol.is_alphabetic()).count();
-    if error.column() == 1
-        && line.contains(' ')
-        && line.starts_with(char::is_alphabetic)
-        && letters > 3
-    {
-        return error.or_hint("if this line is a title or a comment, start it with `# `");
+    if letters < 3 || !line.contains(' ') {
+        error
+    } else if starts_comment(&line[marked.start..]) {
+        error.or_hint("a comment may stand above a case or after its end, but not inside it")
+    } else if error.column() == 1 {
+        let advice =
+            "if this line is a title, start it with `# `, and give the case a line of its own";
+        match error.hint() {
+            Some(own) if own.contains("`# `") => error,
+            own => {
+                let hint = own.map_or(advice.to_owned(), |own| format!("{own}; {advice}"));
+                error.with_hint(hint)
+            }
+        }
+    } else {
+        error
     }
-    error
 }
 
 /// A hint, if the input would be right with one number cut in two: a lost line break does that.
-fn fused_number<C>(format: &Format<'_, C>, text: &str, error: &InputError) -> Option<String> {
+fn fused_number(text: &str, error: &InputError, is_right: &dyn Fn(&str) -> bool) -> Option<String> {
     if text.len() > MOST_REREAD_BYTES {
         return None;
     }
@@ -52,8 +78,7 @@ fn fused_number<C>(format: &Format<'_, C>, text: &str, error: &InputError) -> Op
         if offset <= error.span().start && is_number {
             for cut in 1..digits.len() {
                 let mended = format!("{}\n{}", &text[..offset + cut], &text[offset + cut..]);
-                let reader = &mut format.lenient_reader(&mended);
-                if format.read_records(reader, &mut Skipper::default()).is_ok() {
+                if is_right(&mended) {
                     let [whole, first, rest] = [data, &data[..cut], &data[cut..]].map(quoted);
                     return Some(format!("{whole} is probably {first} and {rest}"));
                 }
