@@ -177,6 +177,9 @@ pub(super) struct Quoted<'t>(pub(super) &'t str);
 
 impl Quoted<'_> {
     pub(super) fn write_to(&self, out: &mut impl fmt::Write) -> fmt::Result {
+        if self.0.len() <= 40 && !self.0.contains(char::is_control) {
+            return ["`", self.0, "`"].into_iter().try_for_each(|piece| out.write_str(piece));
+        }
         let mut symbols = self.0.chars();
         out.write_char('`')?;
         for symbol in symbols.by_ref().take(40) {

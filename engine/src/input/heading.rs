@@ -185,21 +185,23 @@ fn letter_runs(text: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// Returns true if `line` has no fewer words than numbers, or than jumbles of letters.
 fn is_prose(line: &str) -> bool {
-    let (mut words, mut numbers, mut jumbles) = (0, 0, 0);
+    let (mut words, mut numbers, mut jumbles, mut letters_over_dots) = (0, 0, 0, 0);
     for token in line.split_ascii_whitespace() {
-        if holds_word(token) {
-            words += 1;
-        } else if token.bytes().filter(u8::is_ascii_alphabetic).count() > 2 {
-            jumbles += 1;
+        let (mut letters, mut has_digit) = (0, false);
+        for byte in token.bytes() {
+            letters += usize::from(byte.is_ascii_alphabetic());
+            has_digit |= byte.is_ascii_digit();
+            letters_over_dots += isize::from(byte.is_ascii_alphabetic() || !byte.is_ascii());
+            letters_over_dots -= isize::from(byte == b'.');
         }
-        if token.bytes().any(|byte| byte.is_ascii_digit()) {
+        let is_word = if letters == token.len() { is_word(token) } else { holds_word(token) };
+        words += usize::from(is_word);
+        jumbles += usize::from(!is_word && letters > 2);
+        if has_digit {
             numbers += token.split([',', ';', '\u{FFFD}']).filter(|piece| is_number(piece)).count();
         }
     }
-    let count = |test: fn(&u8) -> bool| line.bytes().filter(test).count();
-    words >= numbers.max(jumbles).max(1)
-        && count(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
-            > count(|&byte| byte == b'.')
+    words >= numbers.max(jumbles).max(1) && letters_over_dots > 0
 }
 
 fn is_number(text: &str) -> bool {
@@ -217,12 +219,17 @@ fn holds_word(token: &str) -> bool {
     }
     // Other scripts have no such spelling to go by. Bytes that did not decode may be a title in a
     // legacy encoding, unless they are a few stray signs around a number.
-    let count = |test: fn(&char) -> bool| token.chars().filter(test).count();
-    let foreign = count(|symbol| !symbol.is_ascii() && symbol.is_alphabetic());
-    let has_ideograph = count(|&symbol| symbol > '\u{2E7F}' && symbol.is_alphabetic()) > 0;
-    let undecoded = count(|&symbol| symbol == '\u{FFFD}');
-    (foreign > 1 || has_ideograph || undecoded > count(char::is_ascii_digit).max(1))
-        && token.len() < 4 * (foreign + undecoded) + 24
+    let (mut foreign, mut undecoded, mut digits) = (0, 0, 0);
+    for symbol in token.chars() {
+        match symbol {
+            '0'..='9' => digits += 1,
+            '\u{FFFD}' => undecoded += 1,
+            // One ideograph is a word.
+            '\u{3400}'..='\u{9FFF}' => foreign += 2,
+            _ => foreign += usize::from(!symbol.is_ascii() && symbol.is_alphabetic()),
+        }
+    }
+    (foreign > 1 || undecoded > digits.max(1)) && token.len() < 4 * (foreign + undecoded) + 24
 }
 
 /// Rows of a map are runs of letters too, but they stutter, and mix capitals with one small letter.
@@ -232,5 +239,5 @@ fn is_word(run: &str) -> bool {
     let different_small = small.fold(0_u32, |set, letter| set | 1 << (letter - b'a')).count_ones();
     let has_one_case = letters[1..].iter().all(u8::is_ascii_lowercase) || different_small == 0;
     let stutters = letters.windows(3).any(|three| three[0] == three[1] && three[1] == three[2]);
-    run.len() <= 24 && (has_one_case || different_small > 2) && !stutters
+    (2..=24).contains(&run.len()) && (has_one_case || different_small > 2) && !stutters
 }

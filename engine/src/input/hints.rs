@@ -45,11 +45,11 @@ pub(super) fn explain(
         return error.with_hint(hint);
     }
     let letters = line.chars().filter(|symbol| symbol.is_alphabetic()).count();
-    if letters < 3 || !line.contains(' ') {
+    if !line.contains(' ') || letters == 0 {
         error
     } else if starts_comment(&line[marked.start..]) {
         error.or_hint("a comment may stand above a case or after its end, but not inside it")
-    } else if error.column() == 1 {
+    } else if error.column() == 1 && letters > 3 {
         let advice =
             "if this line is a title, start it with `# `, and give the case a line of its own";
         match error.hint() {

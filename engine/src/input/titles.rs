@@ -25,10 +25,10 @@ pub(crate) fn tidy(title: &str) -> String {
 /// nearest paragraph counts, and a line such as `Author: unknown` counts least.
 pub(super) fn title(block: &str) -> Option<String> {
     let has_text =
-        |line: &&[u8]| line.iter().any(|byte| byte.is_ascii_alphanumeric() || *byte > 127);
-    let lines = block.as_bytes().rsplit(|&byte| byte == b'\n').take(MOST_LINES);
+        |line: &&str| line.bytes().any(|byte| byte.is_ascii_alphanumeric() || byte > 127);
+    let lines = block.trim_ascii().rsplit(['\n']).take(MOST_LINES);
     let paragraph = lines.skip_while(|line| !has_text(line)).take_while(has_text);
-    let ranked = paragraph.flat_map(|line| str::from_utf8(line.trim_ascii())).map(|line| {
+    let ranked = paragraph.map(str::trim_ascii).map(|line| {
         let text = undecorated(line);
         match field(text) {
             Some((key, value)) if key.eq_ignore_ascii_case("title") => (0, value),

@@ -27,9 +27,13 @@ impl<H: Shape> Problem for Position<H> {
         &[OptionSpec::parsed::<Size>("size", "7x6", "the width and the height of the board")];
 
     fn read(input: &mut Reader<'_>) -> Result<Case<Self>, InputError> {
+        const OPENING: &str = "the columns played, or `-`";
+        let opening = input.word(OPENING)?;
+        if !opening.starts_with(|first: char| first.is_ascii_digit() || first == '-') {
+            return Err(input.expected(OPENING));
+        }
         let size: Size = input.options().get("size");
         let shape = H::new(size).ok_or_else(|| input.error("expected a smaller board"))?;
-        let opening = input.word("the columns played, or `-`")?;
         let position = play_opening(input, &shape, opening)?;
         let mut score = None;
         if !input.at_line_end() {

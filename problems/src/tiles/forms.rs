@@ -130,12 +130,24 @@ fn read_form(input: &mut Reader<'_>, form: Form) -> Result<Written, InputError> 
     Ok(Written { rows, columns, tiles, length })
 }
 
-/// The tiles of a board, a row to a line or to a pair of brackets, or all in one run.
-pub(super) fn read_grid(
+/// The tiles of a goal, which may repeat the size of its board.
+pub(super) fn read_goal(
     input: &mut Reader<'_>,
     rows: u8,
     columns: u8,
 ) -> Result<Vec<u8>, InputError> {
+    let mut ahead = input.clone();
+    read_grid(input, rows, columns).or_else(|error| match read_board(&mut ahead) {
+        Ok(goal) if (goal.rows, goal.columns) == (rows, columns) && input.cap(false, true) => {
+            *input = ahead;
+            Ok(goal.tiles)
+        }
+        _ => Err(error),
+    })
+}
+
+/// The tiles of a board, a row to a line or to a pair of brackets, or all in one run.
+fn read_grid(input: &mut Reader<'_>, rows: u8, columns: u8) -> Result<Vec<u8>, InputError> {
     let cells = rows * columns;
     let mut tiles = Vec::with_capacity(cells.into());
     let mut seen = 0_u64;

@@ -1,6 +1,6 @@
 //! The labels that mark two boards as a start and its goal, such as `Initial state` and `Goal:`.
 
-use super::forms::SEPARATORS;
+use super::forms::{self, SEPARATORS, Written};
 use gamesearch::input::{InputError, Reader};
 
 const STARTS: [&str; 6] = ["start", "starting", "initial", "from", "scrambled", "source"];
@@ -61,6 +61,16 @@ fn reads_labels(input: &Reader<'_>) -> bool {
 pub(super) fn read_start(input: &mut Reader<'_>) -> bool {
     let label = Label::next(input, &[&STARTS]).filter(|_| reads_labels(input));
     label.map(|label| *input = label.after).is_some()
+}
+
+/// Reads a labelled goal and the label of a start below it, if they are next, and returns the goal.
+pub(super) fn read_leading_goal(input: &mut Reader<'_>) -> Option<Written> {
+    let mut ahead = Label::next(input, &[&GOALS]).filter(|_| reads_labels(input))?.after;
+    let goal = forms::read_board(&mut ahead).ok()?;
+    read_start(&mut ahead).then(|| {
+        *input = ahead;
+        goal
+    })
 }
 
 /// Reads the label of a goal, and returns true, if one is next.

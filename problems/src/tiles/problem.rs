@@ -32,17 +32,23 @@ impl<P: Places> Problem for Board<P> {
     ];
 
     fn read(input: &mut Reader<'_>) -> Result<Case<Self>, InputError> {
+        let leading_goal = labels::read_leading_goal(input);
         let has_start_label = labels::read_start(input);
         let Written { rows, columns, tiles, length } = forms::read_board(input)?;
         if tiles.len() > P::CAPACITY {
             return Err(input.error(format!("expected a board of at most {} cells", P::CAPACITY)));
         }
-        let has_own_goal = labels::read_goal(input, has_start_label)?;
-        let goal = if has_own_goal {
-            forms::read_grid(input, rows, columns)?
-        } else {
-            goals::named(input.options().text("goal"), rows, columns)
+        let own_goal = match leading_goal {
+            Some(goal) if (goal.rows, goal.columns) == (rows, columns) => Some(goal.tiles),
+            Some(_) => return Err(input.error("expected a board of the same size as its goal")),
+            None if labels::read_goal(input, has_start_label)? => {
+                Some(forms::read_goal(input, rows, columns)?)
+            }
+            None => None,
         };
+        let has_own_goal = own_goal.is_some();
+        let goal =
+            own_goal.unwrap_or_else(|| goals::named(input.options().text("goal"), rows, columns));
         let size =
             if input.options().text("tables") == "large" { Size::Large } else { Size::Small };
         let (frame, places) = Frame::new(rows, columns, &tiles, &goal, size);

@@ -83,6 +83,8 @@ fn labels_make_two_boards_a_start_and_its_goal() {
         "Initial state:\n2 1\n3 0\n\nGoal state:\n2 1\n0 3",
         "start = [[2, 1], [3, 0]]\ngoal = [[2, 1], [0, 3]]",
         "# Start\n2 1\n3 0\n# Goal\n2 1\n0 3",
+        "Goal\n2 1\n0 3\nInitial\n2 1\n3 0",
+        "2 2\n2 1\n3 0\ngoal\n2 2\n2 1\n0 3",
         "From 2 1 3 0\nTo 2 1 0 3",
         "2 1\n3 0 # scrambled\n# and now\nTARGET\n2 1\n0 3",
         "2 1\n3 0\nFinal board\n2 1\n0 3",

@@ -116,7 +116,7 @@ fn what_is_ambiguous_is_refused_with_its_place() {
         ("heaps", "The last one that I tried: 0.77 3\nnim 1 2", (1, 1), "a line of its own"),
         ("connect-four", "4 4 5 5", (1, 7), "with no spaces"),
         ("connect-four", "44556 first player wins\n44", (1, 7), "a score"),
-        ("connect-four", "Opening 4455\n44", (1, 1), "move 1"),
+        ("connect-four", "Opening 4455\n44", (1, 1), "the columns played"),
         ("tiles", "3\n2 2\n1 2\n3 0\n2 2\n1 2\n0 3", (7, 4), "given as 3, but there are fewer"),
         ("tiles", "1 2\n4 0", (2, 1), "tile 1 of 2"),
         ("rush-hour", &board.replace("AAooo", "XXoRR"), (1, 13), "found `X` and `R`"),

@@ -43,7 +43,7 @@ fn doubtful_inputs_keep_their_answers_and_get_a_note_everywhere() {
 #[test]
 fn ambiguous_inputs_are_refused_with_their_cause() {
     let causes = [
-        ("first-case-in-quotes", "move 1, `“`"),
+        ("first-case-in-quotes", "found `“"),
         ("three-numbers-a-line", "too many values"),
         ("decimal-heap", "a whole number"),
         ("first-case-fused", "found `nim3`"),

@@ -232,7 +232,7 @@ fn the_stored_files_of_format_1_open_and_verify() {
         );
     }
     let mut bytes = std::fs::read(desk.path("four.table")).unwrap();
-    bytes[16] = 2;
+    bytes[16] = 3;
     desk.write("later", bytes);
-    desk.run("table verify later").exits(2).says("the version 2, and this program reads 1");
+    desk.run("table verify later").exits(2).says("the version 3, and this program reads 1 to 2");
 }
