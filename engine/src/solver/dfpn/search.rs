@@ -30,6 +30,7 @@ const RESULT_WEIGHT: u64 = 16;
 
 /// The slack grows while a stint makes more than this many visits for each new position.
 const MOST_VISITS: u64 = 8;
+const MOST_SLACK: u32 = 1 << 28;
 
 /// The method of `dfpn`.
 pub(crate) struct ProofNumbers;
@@ -88,6 +89,8 @@ pub(crate) struct Search<'a, S: TwoPlayer> {
     first_visits: u64,
     /// How much further than usual a child may go past the second best.
     slack: u32,
+    /// The visits so far beyond those that the new positions allow.
+    debt: u64,
     results: u64,
     answer: Option<i32>,
 }
@@ -123,6 +126,7 @@ impl<'a, S: TwoPlayer> Prober<'a, S> for Search<'a, S> {
             nodes: 0,
             first_visits: 0,
             slack: 0,
+            debt: 0,
             results: 0,
             answer: None,
         }
@@ -194,11 +198,24 @@ impl<S: TwoPlayer> Search<'_, S> {
         )?;
         let first_visits = std::mem::take(&mut self.first_visits);
         if self.nodes >= pause_at {
-            let is_thrashing = stint > MOST_VISITS * first_visits;
-            self.slack =
-                if is_thrashing { (4 * self.slack + 1).min(1 << 28) } else { self.slack / 2 };
+            // Each burst of repeated visits must be paid off by new positions before the slack falls.
+            self.debt = (self.debt + stint).saturating_sub(MOST_VISITS * first_visits);
+            if stint > MOST_VISITS * first_visits {
+                self.loosen((3 * self.slack + 1).min(MOST_SLACK - self.slack));
+            } else if self.debt == 0 {
+                self.slack /= 2;
+            }
         }
         Ok(())
+    }
+
+    /// Raises the slack. The frames on the path get more room too, since their limits bind all below.
+    fn loosen(&mut self, more: u32) {
+        self.slack += more;
+        for Frame { limits, .. } in self.path.iter_mut().take_while(|_| more > 0) {
+            limits.proof = limits.proof.saturating_add(more);
+            limits.disproof = limits.disproof.saturating_add(more);
+        }
     }
 
     /// The child of the top frame to search next, with its threshold and limits. If there is none,

@@ -194,9 +194,9 @@ fn many_look_ups_in_a_table_decode_each_block_once() {
 
 #[test]
 fn dfpn_takes_linear_work_on_a_deep_narrow_game() {
-    let edges = (1..=10_000).map(|node| format!("{node} {}\n{node} {}\n", node + 1, node + 2));
-    let desk = Desk::with(&[("ladder", &format!("10002 20000\n{}", edges.collect::<String>()))]);
-    let searched = desk.run("-p graph -i ladder -s dfpn --node-limit 300000").exits(0);
+    let edges = (1..=50_000).map(|node| format!("{node} {}\n{node} {}\n", node + 1, node + 2));
+    let desk = Desk::with(&[("ladder", &format!("50002 100000\n{}", edges.collect::<String>()))]);
+    let searched = desk.run("-p graph -i ladder -s dfpn --node-limit 600000").exits(0);
     assert_eq!(searched.out, desk.run("-p graph -i ladder").out);
 }
 
