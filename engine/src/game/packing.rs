@@ -1,14 +1,14 @@
 //! The one way from a state to bytes and back. Packed tables, the disk and the cluster all use it.
 
-use super::{Encode, GameState, Ranked};
+use super::{Encode, GameState, KeyList, Ranked, StateKey};
 use crate::Reason;
 use crate::limits::is_spot_check_due;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fmt;
 
-/// How the states of a game become bytes. A game gives it in [`GameState::packing`], and a plugin
-/// may say [`Solvers::packed`](crate::plugin::Solvers::packed) instead.
+/// How the states of a game become bytes. A game gives it in [`GameState::packing`]. Work folders,
+/// saved tables, proofs and searches on several machines then need nothing more.
 ///
 /// Bytes stand for the state, so equal states must give equal bytes, which must give that state
 /// back. [`testing`](crate::testing) checks both.
@@ -43,6 +43,10 @@ pub struct Packing<S: GameState> {
 
 enum Form<S: GameState> {
     Codec(Codec<S>),
+    Custom {
+        pack: fn(&S, &S::Rules, &mut Vec<u8>),
+        unpack: fn(&[u8], &S::Rules) -> Option<S>,
+    },
     Ranks {
         count: fn(&S::Rules) -> u64,
         rank: fn(&S, &S::Rules) -> u64,
@@ -141,8 +145,19 @@ impl<S: GameState> Packing<S> {
         Self { form: Form::Codec(codec), in_memory: false }
     }
 
-    /// A state's rank in as few bytes as the ranks need, for the disk.
-    pub(crate) fn ranked() -> Self
+    /// The bytes of your own codec, which can see the rules. `pack` appends the bytes of a state, and
+    /// `unpack` reads them, or gives `None` if they are those of no state. In memory, states stay as
+    /// they are.
+    pub fn custom(
+        pack: fn(&S, &S::Rules, &mut Vec<u8>),
+        unpack: fn(&[u8], &S::Rules) -> Option<S>,
+    ) -> Self {
+        Self { form: Form::Custom { pack, unpack }, in_memory: false }
+    }
+
+    /// A state's rank, in as few bytes as the ranks need. A saved table of ranks takes far less room
+    /// than one of other bytes. In memory, states stay as they are.
+    pub fn ranked() -> Self
     where
         S: Ranked,
     {
@@ -172,7 +187,7 @@ impl<S: GameState> Packing<S> {
     pub(crate) fn codec(&self) -> Option<Codec<S>> {
         match self.form {
             Form::Codec(codec) => Some(codec),
-            Form::Ranks { .. } => None,
+            _ => None,
         }
     }
 
@@ -184,6 +199,7 @@ impl<S: GameState> Packing<S> {
     pub(crate) fn under(self, rules: &S::Rules) -> Option<Packer<'_, S>> {
         let width = match self.form {
             Form::Codec(codec) => codec.width,
+            Form::Custom { .. } => None,
             Form::Ranks { count, .. } => match count(rules) {
                 u64::MAX => return None,
                 count => Some((count.saturating_sub(1) | 1).ilog2() as usize / 8 + 1),
@@ -204,6 +220,7 @@ impl<S: GameState> Packer<'_, S> {
     pub(crate) fn name(&self) -> &'static str {
         match self.form {
             Form::Codec(codec) => codec.name,
+            Form::Custom { .. } => "custom",
             Form::Ranks { .. } => "rank",
         }
     }
@@ -218,16 +235,31 @@ impl<S: GameState> Packer<'_, S> {
         Some(count(self.rules))
     }
 
-    #[inline]
-    pub(crate) fn rank(&self, state: &S) -> Option<u64> {
-        let Form::Ranks { rank, .. } = self.form else { return None };
-        Some(rank(state, self.rules))
+    /// Appends the key of `state`, which is its rank or else its bytes.
+    #[inline(never)]
+    pub(super) fn push_key(&self, state: &S, keys: &mut KeyList) -> Result<(), Reason> {
+        if let Form::Ranks { rank, .. } = self.form {
+            keys.ranks.push(rank(state, self.rules));
+        } else {
+            self.pack(state, &mut keys.bytes)?;
+            keys.ends.push(keys.bytes.len());
+        }
+        Ok(())
     }
 
-    #[inline]
-    pub(crate) fn unrank(&self, rank: u64) -> Option<S> {
-        let Form::Ranks { unrank, .. } = self.form else { return None };
-        Some(unrank(self.rules, rank))
+    /// The state that has this key. Bytes may be anything.
+    #[inline(never)]
+    pub(super) fn state_of(&self, key: StateKey<'_>) -> Result<S, Reason> {
+        match (key, self.form) {
+            (StateKey::Rank(rank), Form::Ranks { unrank, .. }) => Ok(unrank(self.rules, rank)),
+            (StateKey::Rank(_), _) => Err(Reason::Packing),
+            (StateKey::Bytes(bytes), Form::Ranks { count, .. })
+                if Some(bytes.len()) != self.width || rank_in(bytes) >= count(self.rules) =>
+            {
+                Err(Reason::Packing)
+            }
+            (StateKey::Bytes(bytes), _) => self.unpack(bytes),
+        }
     }
 
     /// Appends the ranks of some predecessors, and says whether states are ranked.
@@ -242,10 +274,17 @@ impl<S: GameState> Packer<'_, S> {
     }
 
     /// Appends the bytes of `state`.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn pack(&self, state: &S, bytes: &mut Vec<u8>) -> Result<(), Reason> {
         match self.form {
             Form::Codec(codec) => codec.pack_checked(state, bytes),
+            Form::Custom { pack, unpack } => {
+                let start = bytes.len();
+                pack(state, self.rules, bytes);
+                let is_lossy = is_spot_check_due()
+                    && unpack(&bytes[start..], self.rules).as_ref() != Some(state);
+                if is_lossy { Err(Reason::Packing) } else { Ok(()) }
+            }
             Form::Ranks { rank, .. } => {
                 let end = bytes.len() + self.width.unwrap_or(8);
                 bytes.extend_from_slice(&rank(state, self.rules).to_le_bytes());
@@ -255,16 +294,11 @@ impl<S: GameState> Packer<'_, S> {
         }
     }
 
-    /// [`unpack`](Self::unpack), for bytes that may be anything.
-    pub(crate) fn unpack_checked(&self, bytes: &[u8]) -> Option<S> {
-        let is_beyond = |count: u64| Some(bytes.len()) != self.width || rank_in(bytes) >= count;
-        if self.rank_count().is_some_and(is_beyond) { None } else { self.unpack(bytes).ok() }
-    }
-
-    #[inline]
+    #[inline(never)]
     pub(crate) fn unpack(&self, bytes: &[u8]) -> Result<S, Reason> {
         match self.form {
             Form::Codec(codec) => (codec.unpack)(bytes),
+            Form::Custom { unpack, .. } => unpack(bytes, self.rules).ok_or(Reason::Packing),
             Form::Ranks { unrank, .. } => Ok(unrank(self.rules, rank_in(bytes))),
         }
     }

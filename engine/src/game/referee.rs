@@ -5,12 +5,16 @@ use super::{Game, GameState, Moves, Puzzle, TwoPlayer, Weighted};
 
 /// What the players want: the rules beyond [`GameState`], with their traits erased.
 pub(crate) enum Objective<S: GameState> {
+    /// Nothing is wanted: the states are only counted.
+    None,
     /// One player wants to reach a goal cheaply.
     Goal {
         is_goal: fn(&S, &S::Rules) -> bool,
         cost: fn(&S, &S::Rules, S::Move) -> u32,
         budget: fn(&S::Rules) -> Option<u64>,
         horizon: fn(&S::Rules) -> Option<u32>,
+        /// The heuristic, if the game may use it.
+        cost_bound: fn(Game<'_, S>, &S) -> Option<u64>,
     },
     /// Two players each want a high score.
     Score {
@@ -36,14 +40,22 @@ impl<S: GameState> Objective<S> {
     where
         S: Puzzle,
     {
-        Self::Goal { is_goal: S::is_goal, cost: S::cost, budget: S::budget, horizon: S::horizon }
+        Self::with_horizon(S::horizon)
     }
 
     pub(crate) fn weighted() -> Self
     where
         S: Weighted,
     {
-        Self::Goal { is_goal: S::is_solved, cost: S::cost, budget: S::budget, horizon: |_| None }
+        Self::with_horizon(|_| None)
+    }
+
+    fn with_horizon(horizon: fn(&S::Rules) -> Option<u32>) -> Self
+    where
+        S: Weighted,
+    {
+        let cost_bound = |game: Game<'_, S>, state: &S| game.cost_bound(state);
+        Self::Goal { is_goal: S::is_solved, cost: S::cost, budget: S::budget, horizon, cost_bound }
     }
 
     pub(crate) fn two_player() -> Self
@@ -102,7 +114,7 @@ impl<S: GameState> Referee<'_, S> {
     pub(crate) fn is_goal(self, state: &S) -> bool {
         match self.objective {
             Objective::Goal { is_goal, .. } => is_goal(state, self.rules),
-            Objective::Score { .. } => false,
+            _ => false,
         }
     }
 
@@ -110,7 +122,7 @@ impl<S: GameState> Referee<'_, S> {
     pub(crate) fn cost(self, state: &S, mv: S::Move) -> u64 {
         match self.objective {
             Objective::Goal { cost, .. } => cost(state, self.rules, mv).into(),
-            Objective::Score { .. } => 0,
+            _ => 0,
         }
     }
 
@@ -123,7 +135,7 @@ impl<S: GameState> Referee<'_, S> {
     pub(crate) fn budget(self) -> Option<u64> {
         match self.objective {
             Objective::Goal { budget, .. } => budget(self.rules),
-            Objective::Score { .. } => None,
+            _ => None,
         }
     }
 
@@ -131,15 +143,15 @@ impl<S: GameState> Referee<'_, S> {
     pub(crate) fn horizon(self) -> Option<u64> {
         match self.objective {
             Objective::Goal { horizon, .. } => horizon(self.rules).map(u64::from),
-            Objective::Score { .. } => None,
+            _ => None,
         }
     }
 
     /// The score of a state with no moves. A puzzle has none.
     pub(crate) fn final_score(self, state: &S) -> Option<i32> {
         match self.objective {
-            Objective::Goal { .. } => None,
             Objective::Score { final_score, .. } => Some(final_score(state, self.rules)),
+            _ => None,
         }
     }
 
@@ -149,6 +161,7 @@ impl<S: GameState> Referee<'_, S> {
         match self.objective {
             Objective::Goal { cost, .. } => cost(state, self.rules, mv),
             Objective::Score { moves_again, .. } => moves_again(state, self.rules, mv).into(),
+            Objective::None => 0,
         }
     }
 
@@ -156,17 +169,15 @@ impl<S: GameState> Referee<'_, S> {
     pub(crate) fn label_all(self, moves: &[(S, S::Move)], labels: &mut Vec<u32>) {
         match self.objective {
             Objective::Score { label_all, .. } => label_all(self.rules, moves, labels),
-            Objective::Goal { .. } => {
-                labels.extend(moves.iter().map(|(state, mv)| self.label(state, *mv)))
-            }
+            _ => labels.extend(moves.iter().map(|(state, mv)| self.label(state, *mv))),
         }
     }
 
     /// Whether the player who makes a move has the next turn too, as a lone player always has.
     pub(crate) fn moves_again(self, state: &S, mv: S::Move) -> bool {
         match self.objective {
-            Objective::Goal { .. } => true,
             Objective::Score { moves_again, .. } => moves_again(state, self.rules, mv),
+            _ => true,
         }
     }
 }

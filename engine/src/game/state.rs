@@ -60,8 +60,8 @@ pub trait GameState: Clone + Eq + Hash + Debug + Send + Sync {
         self
     }
 
-    /// Hook: how states become bytes. Solvers then store those in their place, and can put them in a
-    /// [`WorkDir`](crate::WorkDir).
+    /// Hook: how states become bytes. With bytes, a search can use a [`WorkDir`](crate::WorkDir) or
+    /// several machines, and its results can be saved as a [`table`](crate::table).
     #[inline(always)]
     fn packing() -> Option<Packing<Self>> {
         None

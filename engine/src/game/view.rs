@@ -1,305 +1,252 @@
-//! A game as one search sees it: the rules, and which of the hooks it may use.
+//! A game with its types erased. All that is not a hot loop is written against it, and compiled once.
 //!
-//! The choice is a value and not a type, so each solver is compiled once for a game, however it is
-//! run. Solvers call hooks through [`Game`], which is what makes `--plain` work for them. Ranks and
-//! summaries are other ways to store a game, and `--plain` picks a solver without them.
+//! An [`AnyGame`] is some rules and their starts. Each thread opens a [`View`] of it, which holds
+//! states in numbered slots. A [`State`] owns one slot, and a move is its index among the legal moves
+//! of its state. Where states have bytes or ranks, a view also expands them as keys, with one dynamic
+//! call for all the children of a state.
 
-use super::misere::MISERE_ENDING;
-use super::{Codec, GameState, Impartial, List, Moves, Packer, Packing, is_bulky};
-use super::{Puzzle, Ranked, TwoPlayer, Weighted};
-use crate::hardware::tuned_if;
-use crate::{Limits, Meter, Report, Stop};
-use std::any::Any;
+use super::{KeyList, StateKey};
+use crate::Reason;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::fmt;
 
-/// The hooks that a search may use.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum HookChoice {
-    None,
-    Canonical,
-    All,
+/// What holds for a whole game.
+#[derive(Clone, Copy)]
+pub(crate) struct Facts {
+    pub(crate) starts: usize,
+    /// Whether it has a goal or a score. A game that is only counted has neither.
+    pub(crate) has_objective: bool,
+    pub(crate) has_two_players: bool,
+    /// The most that a solution may cost.
+    pub(crate) budget: Option<u64>,
+    /// Whether it uses no hook, not even `canonical`.
+    pub(crate) is_plain: bool,
+    pub(crate) is_misere: bool,
+    /// The name of its packing, if states have keys.
+    pub(crate) packing: Option<&'static str>,
+    /// What its author must do to give states bytes.
+    pub(crate) packing_advice: &'static str,
+    /// A number above every rank, if keys are ranks.
+    pub(crate) ranks: Option<u64>,
+    /// Whether [`View::predecessors`] works.
+    pub(crate) retracts: bool,
 }
 
-/// The rules of a game whose states are `S`, with a choice of its hooks.
-pub(crate) struct Game<'r, S: GameState> {
-    pub(crate) rules: &'r S::Rules,
-    hooks: HookChoice,
-    is_misere: bool,
-    /// Whether tables hold whole states, whatever the packing says.
-    keeps_whole: bool,
-    /// Whether one move is known to undo any move.
-    pub(crate) is_reversible: bool,
-    /// Whether these states are summaries, of another type than the problem's own states.
-    is_other_type: bool,
-    packing: Pack<S>,
-    /// What takes the place of `packing` on disk.
-    saved_as: Option<Pack<S>>,
+/// The rules and the starts of a game of any type.
+pub(crate) trait AnyGame: Send + Sync {
+    fn facts(&self) -> &Facts;
+
+    /// A view for one thread.
+    fn view(&self) -> Box<dyn View + '_>;
 }
 
-/// A function like [`GameState::packing`].
-pub(crate) type Pack<S> = fn() -> Option<Packing<S>>;
+/// A move of some state.
+#[derive(Clone, Copy)]
+pub(crate) enum AnyMove {
+    /// The legal move with this index.
+    Legal(usize),
+    /// The move with this index in the line that the game was given to replay. It may be illegal.
+    Given(usize),
+}
 
-impl<S: GameState> Clone for Game<'_, S> {
-    fn clone(&self) -> Self {
-        *self
+/// How play ends in a state, if it does.
+#[derive(Clone, Copy)]
+pub(crate) struct Ending {
+    pub(crate) is_goal: bool,
+    /// The score of a game for two that has no move left.
+    pub(crate) score: Option<i32>,
+}
+
+/// Moves, by the keys of the states at their other ends and by their [labels](State::label).
+#[derive(Default)]
+pub(crate) struct Steps {
+    pub(crate) keys: KeyList,
+    pub(crate) labels: Vec<u32>,
+}
+
+/// What was noticed while a state was given its key.
+pub(crate) struct Keyed {
+    /// Whether `canonical` put another state in its place.
+    pub(crate) is_merged: bool,
+    /// Whether the key gives that state back. The rank of a state that play never reaches need not.
+    pub(crate) is_own: bool,
+}
+
+/// One thread's states of an [`AnyGame`]. The methods on slots serve [`State`], which explains them.
+pub(crate) trait View: Send {
+    fn facts(&self) -> &Facts;
+    fn slots(&self) -> &Slots;
+
+    fn put_start(&self, index: usize) -> usize;
+    fn put_canonical(&self, slot: usize) -> usize;
+    fn put_child(&self, slot: usize, mv: AnyMove) -> usize;
+    fn put_key(&self, key: StateKey<'_>) -> Result<usize, Reason>;
+
+    fn list_moves(&self, slot: usize) -> Option<usize>;
+    fn find_given(&self, slot: usize, index: usize) -> Option<usize>;
+    fn label(&self, slot: usize, mv: AnyMove) -> u32;
+    fn is_goal(&self, slot: usize) -> bool;
+    fn final_score(&self, slot: usize) -> Option<i32>;
+    fn cost_bound(&self, slot: usize) -> Option<u64>;
+    fn are_equal(&self, slot: usize, other: usize) -> bool;
+    fn hash(&self, slot: usize) -> u64;
+    fn show(&self, slot: usize, mv: Option<AnyMove>, f: &mut fmt::Formatter<'_>) -> fmt::Result;
+    fn pack(&self, slot: usize, bytes: &mut Vec<u8>) -> Result<(), Reason>;
+    fn push_key(&self, slot: usize, keys: &mut KeyList) -> Result<Keyed, Reason>;
+
+    /// Returns how the state with this key ends play, and its number of moves. With `children`, it
+    /// refills that with where the moves lead.
+    fn expand(
+        &mut self,
+        key: StateKey<'_>,
+        children: Option<&mut Steps>,
+    ) -> Result<(Ending, usize), Reason>;
+
+    /// Refills `parents` with the moves that lead to the state with this key.
+    fn predecessors(&mut self, key: StateKey<'_>, parents: &mut Steps) -> Result<(), Reason>;
+}
+
+/// Which slots of a view are in use.
+#[derive(Default)]
+pub(crate) struct Slots {
+    len: Cell<usize>,
+    free: RefCell<Vec<usize>>,
+}
+
+impl Slots {
+    /// A slot that is free, or else the one after the last.
+    pub(super) fn take(&self) -> usize {
+        self.free.borrow_mut().pop().unwrap_or_else(|| self.len.replace(self.len.get() + 1))
     }
 }
 
-impl<S: GameState> Copy for Game<'_, S> {}
+/// A state of a game of any type.
+pub(crate) struct State<'v> {
+    view: &'v dyn View,
+    pub(super) slot: usize,
+    moves: OnceCell<Option<usize>>,
+}
 
-impl<'r, S: GameState> Game<'r, S> {
-    /// The game with all of its hooks.
-    #[inline(always)]
-    pub(crate) fn new(rules: &'r S::Rules) -> Self {
-        Self {
-            rules,
-            hooks: HookChoice::All,
-            is_misere: false,
-            keeps_whole: false,
-            is_reversible: false,
-            is_other_type: false,
-            packing: S::packing,
-            saved_as: None,
+impl<'v> State<'v> {
+    fn new(view: &'v dyn View, slot: usize) -> Self {
+        Self { view, slot, moves: OnceCell::new() }
+    }
+
+    /// The start with this `index`.
+    pub(crate) fn start(view: &'v dyn View, index: usize) -> Self {
+        Self::new(view, view.put_start(index))
+    }
+
+    /// The state that has this `key`.
+    pub(crate) fn of_key(view: &'v dyn View, key: StateKey<'_>) -> Result<Self, Reason> {
+        Ok(Self::new(view, view.put_key(key)?))
+    }
+
+    /// The state that has these `bytes`, which may be anything.
+    pub(crate) fn of_bytes(view: &'v dyn View, bytes: &[u8]) -> Result<Self, Reason> {
+        Self::of_key(view, StateKey::Bytes(bytes))
+    }
+
+    pub(crate) fn facts(&self) -> &'v Facts {
+        self.view.facts()
+    }
+
+    /// Its canonical form, or in a plain game itself.
+    pub(crate) fn canonical(&self) -> Self {
+        Self::new(self.view, self.view.put_canonical(self.slot))
+    }
+
+    /// The number of its legal moves.
+    ///
+    /// # Errors
+    ///
+    /// [`Reason::TooManyMoves`] if the problem says that they cannot be listed.
+    pub(crate) fn move_count(&self) -> Result<usize, Reason> {
+        self.moves.get_or_init(|| self.view.list_moves(self.slot)).ok_or(Reason::TooManyMoves)
+    }
+
+    /// Its legal moves, in order.
+    pub(crate) fn moves(&self) -> Result<impl ExactSizeIterator<Item = AnyMove> + use<>, Reason> {
+        Ok((0..self.move_count()?).map(AnyMove::Legal))
+    }
+
+    /// Returns true if the [given](AnyMove::Given) move with this `index` is legal.
+    pub(crate) fn allows_given(&self, index: usize) -> Result<bool, Reason> {
+        self.move_count().map(|_| self.view.find_given(self.slot, index).is_some())
+    }
+
+    /// The state after a move.
+    pub(crate) fn after(&self, mv: AnyMove) -> Self {
+        Self::new(self.view, self.view.put_child(self.slot, mv))
+    }
+
+    /// What a table notes of a move: its cost in a puzzle, and in a game 1 for an extra turn.
+    pub(crate) fn label(&self, mv: AnyMove) -> u32 {
+        self.view.label(self.slot, mv)
+    }
+
+    /// What a move costs. In a game for two, moves are free.
+    pub(crate) fn cost(&self, mv: AnyMove) -> u64 {
+        if self.facts().has_two_players { 0 } else { self.label(mv).into() }
+    }
+
+    /// The text of a move.
+    pub(crate) fn name(&self, mv: AnyMove) -> impl fmt::Display {
+        struct Name<'n>(&'n State<'n>, AnyMove);
+
+        impl fmt::Display for Name<'_> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.view.show(self.0.slot, Some(self.1), f)
+            }
         }
+        Name(self, mv)
     }
 
-    /// The literal rules. States are still stored as the packing says.
-    pub(crate) fn plain(self) -> Self {
-        Self { hooks: HookChoice::None, ..self }
+    /// Returns true if it solves a puzzle.
+    pub(crate) fn is_goal(&self) -> bool {
+        self.view.is_goal(self.slot)
     }
 
-    pub(crate) fn is_plain(self) -> bool {
-        self.hooks == HookChoice::None
+    pub(crate) fn ending(&self) -> Result<Ending, Reason> {
+        let score = if self.move_count()? == 0 { self.view.final_score(self.slot) } else { None };
+        Ok(Ending { is_goal: self.is_goal(), score })
     }
 
-    pub(crate) fn is_misere(self) -> bool {
-        self.is_misere
+    /// The value of the puzzle's heuristic, which is `None` if no goal can be reached.
+    pub(crate) fn cost_bound(&self) -> Option<u64> {
+        self.view.cost_bound(self.slot)
     }
 
-    /// The game with no hook but `canonical`. The others hold only on the way to a goal or a win.
-    pub(crate) fn only_canonical(self) -> Self {
-        Self { hooks: self.hooks.min(HookChoice::Canonical), ..self }
+    pub(crate) fn hash(&self) -> u64 {
+        self.view.hash(self.slot)
     }
 
-    /// The game played so that whoever cannot move wins, as [`Misere`](super::Misere) plays it.
-    pub(crate) fn misere(self) -> Self {
-        Self { is_misere: true, ..self.only_canonical() }
+    /// Appends its bytes.
+    pub(crate) fn pack(&self, bytes: &mut Vec<u8>) -> Result<(), Reason> {
+        self.view.pack(self.slot, bytes)
     }
 
-    /// The same choice of hooks for other states under the same rules.
-    pub(crate) fn with_states<T: GameState<Rules = S::Rules>>(self) -> Game<'r, T> {
-        let Self { hooks, is_misere, keeps_whole, .. } = self;
-        Game { hooks, is_misere, keeps_whole, ..Game::new(self.rules) }
-    }
-
-    /// The game of this one's summaries. A summary of the same type keeps the packing.
-    pub(crate) fn summary<T: GameState<Rules = S::Rules> + 'static>(self) -> Game<'r, T>
-    where
-        S: 'static,
-    {
-        let same_type = (&self.packing as &dyn Any).downcast_ref::<Pack<T>>().copied();
-        let (is_other_type, packing) = (same_type.is_none(), same_type.unwrap_or(T::packing));
-        Game { is_other_type, packing, ..self.with_states() }
-    }
-
-    /// What the author must do to give the states bytes.
-    pub(crate) fn packing_advice(self) -> &'static str {
-        if self.is_other_type {
-            "the search stores summaries, so derive serde's `Serialize` and `Deserialize` for the \
-            `Summary` type, and return `Some(Packing::serde())` from its `packing`"
-        } else {
-            "derive serde's `Serialize` and `Deserialize`, and add `.packed()` to the solvers or \
-            `packing` to the game"
-        }
-    }
-
-    pub(crate) fn with_packing(self, packing: Pack<S>) -> Self {
-        Self { packing, ..self }
-    }
-
-    pub(crate) fn reversible(self, is_reversible: bool) -> Self {
-        Self { is_reversible, ..self }
-    }
-
-    /// The game with whole states in its tables, so that a wrong packing cannot change a result.
-    pub(crate) fn whole(self) -> Self {
-        Self { keeps_whole: true, ..self }
-    }
-
-    /// The bytes that tables store in place of states, if they do.
-    #[inline(always)]
-    pub(crate) fn codec(self) -> Option<Codec<S>> {
-        if !const { is_bulky::<S>() } || self.keeps_whole {
-            return None;
-        }
-        (self.packing)().filter(Packing::is_for_memory)?.codec()
-    }
-
-    /// The bytes for the disk and the network, if states have any.
-    #[inline(never)]
-    pub(crate) fn packer(self) -> Option<Packer<'r, S>> {
-        (self.saved_as.and_then(|packing| packing()?.under(self.rules)))
-            .or_else(|| (self.packing)()?.under(self.rules))
-    }
-
-    /// [`Meter::run`] for a search of this game.
-    pub(crate) fn run<T>(
-        self,
-        limits: &Limits,
-        search: impl FnOnce(&Meter<'_>) -> Result<T, Stop>,
-    ) -> Report<T> {
-        Meter::run(limits, search).advised(self.would_gain_by_packing())
-    }
-
-    /// The advice for states that own memory and have no bytes.
-    pub(crate) fn would_gain_by_packing(self) -> Option<&'static str> {
-        (std::mem::needs_drop::<S>() && (self.packing)().is_none()).then(|| self.packing_advice())
-    }
-
-    /// Runs a hot loop. The usual search, with all hooks, gets a copy of it that tests no choice of
-    /// hooks and uses the processor's bit instructions.
-    #[inline(always)]
-    pub(crate) fn tuned<T>(self, work: impl FnOnce(Self) -> T) -> T {
-        tuned_if(
-            self.uses_all_hooks(),
-            #[inline(always)]
-            |is_tuned| {
-                work(if is_tuned {
-                    Self { hooks: HookChoice::All, is_misere: false, ..self }
-                } else {
-                    self
-                })
-            },
-        )
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_literal(self) -> bool {
-        self.hooks == HookChoice::None
-    }
-
-    #[inline(always)]
-    fn uses_all_hooks(self) -> bool {
-        self.hooks == HookChoice::All
-    }
-
-    /// Refills `moves` with every legal move.
-    #[inline(always)]
-    pub(crate) fn moves<'m>(self, state: &S, moves: &'m mut Moves<S::Move>) -> &'m [S::Move] {
-        moves.clear();
-        state.moves(self.rules, moves);
-        moves
-    }
-
-    /// Every legal move in a new list, for code that is not hot.
-    #[inline(never)]
-    pub(crate) fn legal_moves(self, state: &S) -> Moves<S::Move> {
-        let mut moves = Moves::new();
-        state.moves(self.rules, &mut moves);
-        moves
-    }
-
-    /// Refills `moves` with the moves worth searching.
-    #[inline(always)]
-    pub(crate) fn candidates<'m>(self, state: &S, moves: &'m mut Moves<S::Move>) -> &'m [S::Move] {
-        moves.clear();
-        if self.uses_all_hooks() {
-            state.candidates(self.rules, moves);
-        } else {
-            state.moves(self.rules, moves);
-        }
-        moves
-    }
-
-    #[inline(always)]
-    pub(crate) fn canonical(self, state: S) -> S {
-        if self.is_plain() { state } else { state.canonical(self.rules) }
-    }
-
-    /// The canonical form of the state after `mv`.
-    #[inline(always)]
-    pub(crate) fn child(self, state: &S, mv: S::Move) -> S {
-        self.canonical(state.apply(self.rules, mv))
+    /// Appends the key of its canonical form.
+    pub(crate) fn push_key(&self, keys: &mut KeyList) -> Result<Keyed, Reason> {
+        self.view.push_key(self.slot, keys)
     }
 }
 
-impl<S: Ranked> Game<'_, S> {
-    /// The game with ranks as its bytes on disk, where it has any. A ranked search saves those even
-    /// if its bits do not fit, so that a run with more memory can go on with them.
-    pub(crate) fn saved_as_ranks(self) -> Self {
-        Self { saved_as: Some(|| Some(Packing::ranked())), ..self }
+/// Both states must be of one view.
+impl PartialEq for State<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.view.are_equal(self.slot, other.slot)
     }
 }
 
-impl<S: Weighted> Game<'_, S> {
-    #[inline(always)]
-    pub(crate) fn cost_bound(self, state: &S) -> Option<u64> {
-        if self.uses_all_hooks() { state.cost_bound(self.rules) } else { Some(0) }
-    }
-
-    pub(crate) fn sharpen_bound(self, nodes: u64, limits: &Limits) {
-        if self.uses_all_hooks() {
-            S::sharpen_cost_bound(self.rules, nodes, limits);
-        }
+impl fmt::Debug for State<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.view.show(self.slot, None, f)
     }
 }
 
-impl<S: Puzzle> Game<'_, S> {
-    #[inline(always)]
-    pub(crate) fn lower_bound(self, state: &S) -> u32 {
-        if self.uses_all_hooks() { state.lower_bound(self.rules) } else { 0 }
+impl Drop for State<'_> {
+    fn drop(&mut self) {
+        self.view.slots().free.borrow_mut().push(self.slot);
     }
-
-    #[inline(always)]
-    pub(crate) fn bound_after(self, state: &S, bound: u32, mv: S::Move, next: &S) -> u32 {
-        if self.uses_all_hooks() { state.bound_after(self.rules, bound, mv, next) } else { 0 }
-    }
-
-    #[inline(always)]
-    pub(crate) fn undoes(self, mv: S::Move, last: S::Move) -> bool {
-        self.uses_all_hooks() && S::undoes(self.rules, mv, last)
-    }
-
-    #[inline(always)]
-    pub(crate) fn dominance(self, state: &S) -> Option<(S, u32)> {
-        if self.uses_all_hooks() { state.dominance(self.rules) } else { None }
-    }
-}
-
-impl<S: TwoPlayer> Game<'_, S> {
-    #[inline(always)]
-    pub(crate) fn final_score(self, state: &S) -> i32 {
-        if self.is_misere { MISERE_ENDING } else { state.final_score(self.rules) }
-    }
-
-    #[inline(always)]
-    pub(crate) fn score_bounds(self, state: &S) -> (i32, i32) {
-        match self.hooks {
-            HookChoice::All => state.score_bounds(self.rules),
-            HookChoice::Canonical if self.is_misere => (-MISERE_ENDING, MISERE_ENDING),
-            _ => (-i32::MAX, i32::MAX),
-        }
-    }
-}
-
-impl<S: Impartial> Game<'_, S> {
-    /// Refills `parts` with the independent games that `state` is the sum of.
-    #[inline(always)]
-    pub(crate) fn components(self, state: S, parts: &mut List<S>) {
-        parts.clear();
-        if self.uses_all_hooks() {
-            state.components(self.rules, parts);
-        } else {
-            parts.push(state);
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn difficulty(self, state: &S) -> u32 {
-        if self.uses_all_hooks() { state.difficulty(self.rules) } else { 0 }
-    }
-}
-
-/// The view of a state that is the state, for solvers that can also search a summary of it.
-pub(crate) fn itself<S: GameState>(state: &S, _: &S::Rules) -> S {
-    state.clone()
 }

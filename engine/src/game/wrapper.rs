@@ -24,7 +24,15 @@ macro_rules! wrap_rules {
                 let packing = S::packing()?.for_wrapper(
                     |state: &Self, bytes| (codec()?.pack)(&state.0, bytes),
                     |bytes| (codec()?.unpack)(bytes).map(Self),
-                )?;
+                );
+                let packing = packing.unwrap_or($crate::Packing::custom(
+                    |state: &Self, rules, bytes| {
+                        let packer = S::packing().and_then(|packing| packing.under(rules));
+                        // Bytes that are missing fail the check that they give the state back.
+                        let _ = packer.map(|packer| packer.pack(&state.0, bytes));
+                    },
+                    |bytes, rules| S::packing()?.under(rules)?.unpack(bytes).ok().map(Self),
+                ));
                 let is_plain = stringify!($($canonical)?).is_empty();
                 Some(if is_plain { packing.only_on_disk() } else { packing })
             }

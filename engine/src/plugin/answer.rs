@@ -1,8 +1,9 @@
 //! What a solver found out about a case.
 
 use super::Value;
+use crate::game::Game;
 use crate::store::BudgetedVec;
-use crate::{Meter, Plan, Reason, Stop};
+use crate::{GameState, Meter, Plan, Reason, Stop};
 
 /// What a solver found out about one case, for [`Problem::answer`](super::Problem::answer) to print.
 #[derive(Clone, Debug)]
@@ -140,6 +141,37 @@ impl<M> Answer<M> {
     /// The moves of a puzzle's solution. For other games they are found only on request.
     pub fn moves(&self) -> &[M] {
         &self.moves
+    }
+}
+
+impl Answer<usize> {
+    /// The same answer with real moves, given the indices of its moves among the legal ones.
+    #[inline(never)]
+    pub(super) fn with_real_moves<S: GameState>(
+        self,
+        game: Game<'_, S>,
+        starts: &[S],
+    ) -> Answer<S::Move> {
+        let Self { case, values, start, moves, has_line, optimal, lower_bound, rated, cut_short } =
+            self;
+        let (moves, mut real) = (game.moves_at(&starts[start], &moves), Vec::new());
+        if !rated.is_empty() {
+            let first_moves = game.legal_moves(&starts[0]);
+            for (index, value) in rated {
+                real.push((first_moves[index], value));
+            }
+        }
+        Answer {
+            case,
+            values,
+            start,
+            moves,
+            has_line,
+            optimal,
+            lower_bound,
+            rated: real,
+            cut_short,
+        }
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::request::Request;
 use super::roster::SolverInfo;
-use super::solvers::{Answered, Task};
+use super::task::{Answered, Task};
 use super::{Answer, MoveOf, Problem, Solvers, Value};
+use crate::game::{AnyGame, AnyMove, State};
 use crate::verify::replay;
 use crate::{GameState, Limits, Meter, Reason, Report, Stop};
 use std::fmt;
@@ -151,8 +152,8 @@ fn with_first_moves<S: GameState>(
     query: &Query<'_, S>,
     solver: &dyn Fn(&Query<'_, S>) -> Answered<S>,
 ) -> Answered<S> {
-    let (referee, start, wanted) = (task.referee, &query.starts[0], query.winning_moves);
-    if wanted == 0 || !referee.objective.has_two_players() {
+    let (game, start, wanted) = (task.game, &query.starts[0], query.winning_moves);
+    if wanted == 0 || !task.referee.objective.has_two_players() {
         return solver(query);
     }
     Meter::run(query.limits, |meter| {
@@ -160,36 +161,58 @@ fn with_first_moves<S: GameState>(
             meter.delegate(|limits| solver(&Query { starts, limits, winning_moves, ..*query }))
         };
         let mut answer = ask(query.starts, wanted).inspect_err(|stop| meter.prove(stop.known()))?;
-        let value = answer.value();
-        let tells_only_wins = matches!(value, Value::Wins(_) | Value::Grundy(_));
         let has_moves = !answer.rated.is_empty() || (wanted == 1 && !answer.moves.is_empty());
-        if has_moves || answer.cut_short.is_some() || (tells_only_wins && value.result().is_lt()) {
+        if has_moves || answer.cut_short.is_some() {
             return Ok(answer);
         }
-        if (task.tools.is_vast)(query.rules, start) {
-            return Ok(Answer { cut_short: Some(Reason::TooManyMoves), ..answer });
-        }
-        let rate = |&mv: &S::Move| {
-            meter.check()?;
-            let after = ask(&[start.apply(query.rules, mv)], 0)?.value();
-            Ok((mv, after.before_move(referee.moves_again(start, mv))))
-        };
-        let is_listed = |&(_, rating): &(S::Move, Value)| {
-            rating.agrees_with(value) || (wanted > 1 && !tells_only_wins)
-        };
-        let moves = referee.moves(start);
-        let listed = moves.iter().map(rate).filter(|rated| rated.as_ref().map_or(true, is_listed));
-        answer.rate(meter, &mut listed.take(wanted));
-        match answer.rated.iter().find(|(_, rating)| rating.agrees_with(value)) {
-            Some(&(best, _)) if answer.moves.is_empty() => answer.moves.push(best),
-            None if !moves.is_empty() && answer.cut_short.is_none() => {
-                let why = format!("it gives {value}, but no move keeps that value");
-                return Err(Stop::explained(Reason::Refuted, why));
-            }
-            _ => {}
+        let typed = task.typed(game.plain());
+        let view = typed.typed_view();
+        let value_of =
+            |state: &State<'_>| Ok(ask(std::slice::from_ref(&view.state(state)), 0)?.value());
+        let found =
+            rate_first_moves(&State::start(&view, 0), answer.value(), wanted, &value_of, meter)?;
+        let found = found.with_real_moves(game, std::slice::from_ref(start));
+        (answer.rated, answer.cut_short) = (found.rated, found.cut_short);
+        if answer.moves.is_empty() {
+            answer.moves = found.moves;
         }
         Ok(answer)
     })
+}
+
+/// The best move of a `start` with this `value`, and as many rated moves as are `wanted`.
+fn rate_first_moves(
+    start: &State<'_>,
+    value: Value,
+    wanted: usize,
+    value_of: &dyn Fn(&State<'_>) -> Result<Value, Stop>,
+    meter: &Meter<'_>,
+) -> Result<Answer<usize>, Stop> {
+    let mut answer = Answer::new(value);
+    let gives_only_wins = matches!(value, Value::Wins(_) | Value::Grundy(_));
+    let count = match start.move_count() {
+        _ if gives_only_wins && value.result().is_lt() => return Ok(answer),
+        Ok(count) => count,
+        Err(reason) => return Ok(Answer { cut_short: Some(reason), ..answer }),
+    };
+    let rate = |index: usize| {
+        meter.check()?;
+        let mv = AnyMove::Legal(index);
+        Ok((index, value_of(&start.after(mv))?.before_move(start.label(mv) == 1)))
+    };
+    let is_listed = |&(_, rating): &(usize, Value)| {
+        rating.agrees_with(value) || (wanted > 1 && !gives_only_wins)
+    };
+    let listed = (0..count).map(rate).filter(|rated| rated.as_ref().map_or(true, is_listed));
+    answer.rate(meter, &mut listed.take(wanted));
+    answer
+        .moves
+        .extend(answer.rated.iter().find(|rated| rated.1.agrees_with(value)).map(|best| best.0));
+    if answer.moves.is_empty() && count > 0 && answer.cut_short.is_none() {
+        let why = format!("it gives {value}, but no move keeps that value");
+        return Err(Stop::explained(Reason::Refuted, why));
+    }
+    Ok(answer)
 }
 
 /// A solver of the problem's own, which may decline a case.
@@ -211,27 +234,37 @@ pub(super) fn ask<P: Problem>(
     })?;
     // The solver may have used no meter, or several.
     report.stats.time = started.elapsed();
-    Some(report.and_then(|answer| match fault_in::<P>(task, &answer) {
+    Some(report.and_then(|answer| match fault_in(task, &answer) {
         Some(fault) => Err(Stop::explained(Reason::FalsePlan, fault)),
         None => Ok(answer),
     }))
 }
 
 /// What is wrong with the moves of `answer`, if anything is.
-fn fault_in<P: Problem>(task: &Task<'_, P::State>, answer: &Answer<MoveOf<P>>) -> Option<String> {
-    let is_puzzle = !task.referee.objective.has_two_players();
-    let starts = if is_puzzle { task.starts } else { &task.starts[..1] };
-    let Some(start) = starts.get(answer.start) else {
-        return Some(format!("they cannot begin at the start with the index {}", answer.start));
-    };
+fn fault_in<S: GameState>(task: &Task<'_, S>, answer: &Answer<S::Move>) -> Option<String> {
+    let mut typed = task.typed(task.game.plain());
+    typed.line = &answer.moves;
+    fault_in_line(&typed, (answer.start, answer.moves.len()), answer.has_line, answer.value())
+}
+
+fn fault_in_line(
+    game: &dyn AnyGame,
+    (start, len): (usize, usize),
+    is_whole: bool,
+    value: Value,
+) -> Option<String> {
+    let is_puzzle = !game.facts().has_two_players;
+    if start >= if is_puzzle { game.facts().starts } else { 1 } {
+        return Some(format!("they cannot begin at the start with the index {start}"));
+    }
     // Of the winning moves of a game for two, the first is played as a line of one move.
-    if !answer.has_line && is_puzzle {
+    if !is_whole && is_puzzle {
         return None;
     }
-    match replay(task.referee, start, &answer.moves, P::is_vast) {
+    match replay(game, start, len) {
         Err(fault) => Some(fault.to_string()),
-        Ok(cost) if is_puzzle && answer.value() != Value::Solved(cost) => {
-            Some(format!("the plan takes {cost}, but its value is given as {}", answer.value()))
+        Ok(cost) if is_puzzle && value != Value::Solved(cost) => {
+            Some(format!("the plan takes {cost}, but its value is given as {value}"))
         }
         Ok(_) => None,
     }

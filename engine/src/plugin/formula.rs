@@ -2,7 +2,7 @@
 
 use super::custom::{Own, ask};
 use super::request::Request;
-use super::solvers::{Answered, Task};
+use super::task::{Answered, Task};
 use super::{Answer, MoveOf, Problem, Query, Solvers, Value};
 use crate::game::Game;
 use crate::{GameState, Impartial, Limits, Meter, Reason, Report, Stop};

@@ -1,48 +1,47 @@
 //! Runs the solvers of games for two on a case, in as much detail as a request asks for.
 
 use super::request::{Detail, Request};
-use super::solvers::{Answered, Task};
+use super::task::{Answered, Task};
 use super::{Answer, Value};
 use crate::game::{Game, itself};
 use crate::limits::Meter;
-use crate::solver::dfpn::ProofNumbers;
+use crate::solver::dfpn::proof_numbers;
 use crate::solver::grundy::ValueTable;
-use crate::solver::minimax::{AlphaBeta, Method, ScoreTable};
+use crate::solver::minimax::{Method, ScoreTable, alpha_beta};
 use crate::store::BudgetedVec;
 use crate::verify::hooks::Summarized;
 use crate::{Fate, GameState, Grundy, Impartial, Limits, Stop, Summarize, TwoPlayer};
-use std::marker::PhantomData;
 
 pub(super) fn who_wins(score: i32) -> Value {
     Value::Wins(score > 0)
 }
 
 /// The game that is searched in place of one with states `S`, and the way from those to its own.
-pub(super) struct View<'t, S: GameState, V: GameState> {
+pub(super) struct Searched<'t, S: GameState, V: GameState> {
     game: Game<'t, V>,
     of: fn(&S, &S::Rules) -> V,
 }
 
 impl<'t, S: GameState> Task<'t, S> {
-    pub(super) fn itself(&self) -> View<'t, S, S> {
-        View { game: self.game, of: itself }
+    pub(super) fn itself(&self) -> Searched<'t, S, S> {
+        Searched { game: self.game, of: itself }
     }
 
-    pub(super) fn summary(&self) -> View<'t, S, S::Summary>
+    pub(super) fn summary(&self) -> Searched<'t, S, S::Summary>
     where
         S: Summarize + 'static,
     {
-        View { game: self.game.summary(), of: S::summary }
+        Searched { game: self.game.summary(), of: S::summary }
     }
 }
 
 pub(super) fn minimax<S: TwoPlayer, V: TwoPlayer<Rules = S::Rules> + 'static>(
     task: &Task<'_, S>,
-    view: View<'_, S, V>,
+    view: Searched<'_, S, V>,
     value: fn(i32) -> Value,
     request: &mut Request<'_>,
 ) -> Answered<S> {
-    score::<AlphaBeta, S, V>(task, view, value, request.threshold, request)
+    score(alpha_beta(), task, view, value, request.threshold, request)
 }
 
 pub(super) fn dfpn<S: TwoPlayer + 'static>(
@@ -51,21 +50,20 @@ pub(super) fn dfpn<S: TwoPlayer + 'static>(
 ) -> Answered<S> {
     let value = |sign: i32| if sign == 0 { Value::Fate(Fate::Draw) } else { who_wins(sign) };
     // One threshold cannot tell a draw from both other results.
-    score::<ProofNumbers, S, S>(task, task.itself(), value, None, request)
+    score(proof_numbers(), task, task.itself(), value, None, request)
 }
 
 /// Searches the `view` of each state, and shows the moves of the states themselves.
-fn score<M: Method<V> + 'static, S: TwoPlayer, V: TwoPlayer<Rules = S::Rules> + 'static>(
+fn score<S: TwoPlayer, V: TwoPlayer<Rules = S::Rules> + 'static>(
+    method: Method<V>,
     task: &Task<'_, S>,
-    View { game, of: view }: View<'_, S, V>,
+    Searched { game, of: view }: Searched<'_, S, V>,
     value: fn(i32) -> Value,
     threshold: Option<i32>,
     request: &mut Request<'_>,
 ) -> Answered<S> {
     let Request { limits, detail, tables, .. } = request;
-    // The two methods store scores in different ways, so each has a table of its own type.
-    let (table, _) = tables.get(|| (ScoreTable::new(limits), PhantomData::<fn(M)>));
-    table.search::<M, _>(game, limits, |search| {
+    tables.get(|| ScoreTable::new(limits)).search(method, game, limits, |search| {
         let mut first_score = None;
         let mut answer = value_each(task, search.meter, &mut |start| {
             let state = &view(start, task.game.rules);
@@ -92,7 +90,7 @@ fn score<M: Method<V> + 'static, S: TwoPlayer, V: TwoPlayer<Rules = S::Rules> + 
 /// Searches the `view` of each state, and shows the moves of the states themselves.
 pub(super) fn grundy<S: GameState, V: Impartial<Rules = S::Rules> + 'static>(
     task: &Task<'_, S>,
-    View { game, of: view }: View<'_, S, V>,
+    Searched { game, of: view }: Searched<'_, S, V>,
     request: &mut Request<'_>,
 ) -> Answered<S> {
     let Request { limits, detail, tables, .. } = request;
@@ -151,7 +149,7 @@ pub(super) fn with_wins<S: GameState>(
     let moves = task.referee.moves(start);
     let wins = moves.iter().enumerate().filter_map(|(step, &mv)| {
         let checked = meter.check_step(step).map_err(Stop::from);
-        let wins = checked.and_then(|()| is_lost(&start.apply(task.game.rules, mv)));
+        let wins = checked.and_then(|()| is_lost(&task.game.play(start, mv)));
         wins.map(|wins| wins.then_some(mv)).transpose()
     });
     answer.with_winning_moves_within(meter, wins.take(most))

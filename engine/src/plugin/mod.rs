@@ -35,9 +35,9 @@ mod custom;
 #[allow(missing_debug_implementations)]
 pub mod erased;
 mod formula;
+mod from_table;
 mod game_runs;
 mod games;
-mod lookups;
 mod picture;
 mod problem;
 mod puzzles;
@@ -47,7 +47,7 @@ mod retrograde_run;
 mod roster;
 mod solvers;
 mod syntax;
-mod tabulated;
+mod task;
 
 pub use crate::input::options::{OptionSpec, Options};
 pub use crate::solver::value::Value;

@@ -46,7 +46,7 @@ impl<P: Problem> Solvers<P> {
             let info = SolverInfo { exact: false, is_standing: true, ..SolverInfo::search(name) };
             self = self.with(info, move |task, request| {
                 task.game.run(&request.limits, |meter| {
-                    search(task.game, task.starts, task.guide, meter).map(Answer::from)
+                    search(task.game, task.starts, task.abilities.guide, meter).map(Answer::from)
                 })
             });
         }
@@ -54,11 +54,12 @@ impl<P: Problem> Solvers<P> {
     }
 
     /// Lets `greedy`, `beam` and `--any` follow the puzzle's [`Fitness`], and not its lower bound.
-    pub fn guided(self) -> Self
+    pub fn guided(mut self) -> Self
     where
         P::State: Fitness,
     {
-        Self { guide: Guide::fitness(), ..self }
+        self.abilities.guide = Guide::fitness();
+        self
     }
 
     /// Adds an exact search for a plan.

@@ -2,14 +2,14 @@
 
 use super::request::Request;
 use super::roster::{Roster, SolverInfo};
-use super::tabulated::TableTools;
-use super::{Answer, Problem, RulesOf};
-use crate::game::{Game, Objective, Pack, Referee};
+use super::task::{Abilities, Answered, Task};
+use super::{Problem, RulesOf};
+use crate::game::{Game, Objective, Pack, retract};
 use crate::limits::Meter;
 use crate::solver::explore;
 use crate::store::Whole;
 use crate::verify::hooks::Hooks;
-use crate::{Census, GameState, Guide, Packing, Ranked, Report, Stop};
+use crate::{Census, GameState, Guide, Packing, Ranked, Retractable, Stop};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fmt;
@@ -17,29 +17,8 @@ use std::fmt;
 /// Above this many ranks, clearing the bits would outlast most searches.
 const MOST_RANKS: u64 = 1 << 32;
 
-/// A case as a solver gets it.
-pub(super) struct Task<'t, S: GameState> {
-    /// The game, with the hooks that `--plain` and `--misere` leave.
-    pub(super) game: Game<'t, S>,
-    pub(super) referee: Referee<'t, S>,
-    pub(super) starts: &'t [S],
-    pub(super) tools: &'t TableTools<S>,
-    pub(super) guide: Guide<S>,
-}
-
-impl<'t, S: GameState> Task<'t, S> {
-    /// The game whose states are counted and measured.
-    pub(super) fn counted(&self, is_merged: bool) -> Game<'t, S> {
-        if is_merged { self.game.only_canonical() } else { self.game.plain() }
-    }
-
-    /// The depth at which a count ends.
-    pub(super) fn depth_for(&self, request: &Request<'_>) -> Option<u64> {
-        self.referee.horizon().into_iter().chain(request.max_depth).min()
-    }
-}
-
-/// Where the bytes of states come from. Of several, the last counts.
+/// Where the bytes of states come from. If a plugin offers several packings, `packed` is preferred, then
+/// the game's own, then `Encode`, then ranks.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum ByteSource {
     None,
@@ -49,7 +28,6 @@ pub(super) enum ByteSource {
     Serde,
 }
 
-pub(super) type Answered<S> = Report<Answer<<S as GameState>::Move>>;
 type Run<S> = dyn Fn(&Task<'_, S>, &mut Request<'_>) -> Answered<S> + Send + Sync;
 type Formula<S> = dyn Fn(&Task<'_, S>, &Request<'_>) -> Option<Answered<S>> + Send + Sync;
 /// One way to count states. It gives `None` where it does not apply.
@@ -76,11 +54,10 @@ pub struct Solvers<P: Problem> {
     pub(super) hooks: Hooks<P::State>,
     pub(super) same_rules: Option<Equality<RulesOf<P>>>,
     pub(super) shares_tables: bool,
-    /// Where `tools.bytes` come from.
+    /// Where `abilities.bytes` come from.
     pub(super) byte_source: ByteSource,
-    pub(super) tools: TableTools<P::State>,
+    pub(super) abilities: Abilities<P::State>,
     pub(super) is_reversible: bool,
-    pub(super) guide: Guide<P::State>,
 }
 
 impl<P: Problem> fmt::Debug for Solvers<P> {
@@ -97,10 +74,15 @@ impl<P: Problem> Solvers<P> {
             if P::State::packing().is_some() { ByteSource::Game } else { ByteSource::None };
         Self {
             byte_source,
-            tools: TableTools::new(P::is_vast),
+            abilities: Abilities {
+                ranks: || None,
+                bytes: P::State::packing,
+                retract: None,
+                is_vast: P::is_vast,
+                guide: Guide::bound(),
+            },
             shares_tables: false,
             is_reversible: false,
-            guide: Guide::bound(),
             objective,
             roster: Roster::default(),
             runs: Vec::new(),
@@ -158,12 +140,12 @@ impl<P: Problem> Solvers<P> {
         P::State: Ranked,
     {
         let ranks: Pack<P::State> = || Some(Packing::ranked());
-        self.tools.ranks = ranks;
+        self.abilities.ranks = ranks;
         self.with_bytes(ByteSource::Ranks, ranks).using(Hooks::add_ranked)
     }
 
-    /// Stores states as bytes, by [`Packing::serde`]. That lets `--work-dir` save them and use the
-    /// disk, and lets a puzzle run on several machines. It may come anywhere in the chain.
+    /// A short form of a [`GameState::packing`] that returns [`Packing::serde`]. It may come anywhere
+    /// in the chain.
     pub fn packed(self) -> Self
     where
         P::State: Serialize + DeserializeOwned,
@@ -173,12 +155,26 @@ impl<P: Problem> Solvers<P> {
 
     pub(super) fn with_bytes(mut self, source: ByteSource, packing: Pack<P::State>) -> Self {
         if source > self.byte_source {
-            (self.byte_source, self.tools.bytes) = (source, packing);
+            (self.byte_source, self.abilities.bytes) = (source, packing);
             if source > ByteSource::Ranks {
                 self.hooks.set_packing(packing);
             }
         }
-        self.tables()
+        self
+    }
+
+    /// Changes nothing: every game whose states have bytes has tables and proofs.
+    pub fn tables(self) -> Self {
+        self
+    }
+
+    /// Lets tables and `retrograde` make moves backwards, if states have ranks or bytes.
+    pub fn retractable(mut self) -> Self
+    where
+        P::State: Retractable,
+    {
+        self.abilities.retract = Some(retract);
+        self.using(Hooks::add_retractable)
     }
 
     /// Lets a saved table serve every case whose rules equal those that it was made for. Without this

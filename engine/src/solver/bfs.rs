@@ -7,7 +7,7 @@ use super::found::{Found, settled_at_once};
 use super::layers::{History, Layers, Purpose, RankedLayers, Resident, hashing, sweep};
 use crate::game::{Game, Objective};
 use crate::limits::Meter;
-use crate::verify::{check_heuristic, follow};
+use crate::verify::{Heuristic, follow};
 use crate::{Known, Limits, Plan, Puzzle, Ranked, Reason, Report};
 
 /// Finds a shortest solution from any of `starts`, or proves that there is none.
@@ -117,12 +117,9 @@ pub(super) fn deepen<S: Puzzle>(
         let chain =
             if is_last { layers.finish(&find_goal)? } else { layers.advance(&find_goal)? };
         if let Some(chain) = chain {
-            let plan = follow(game, starts, &chain)?;
             // Only under a horizon does the heuristic prune this search.
-            if horizon.is_some() {
-                check_heuristic(game, starts, &plan)?;
-            }
-            return Ok(Some(plan));
+            let heuristic = if horizon.is_some() { Heuristic::Used } else { Heuristic::Unused };
+            return follow(game, starts, &chain, heuristic).map(Some);
         }
         if is_last {
             break;

@@ -7,7 +7,7 @@
 
 use crate::game::Game;
 use crate::limits::{Meter, NodeCounter, Reservation};
-use crate::verify::replayed_plan;
+use crate::verify::{Heuristic, replayed_plan};
 use crate::{Fitness, Limits, Moves, Plan, Random, Reason, Report};
 
 const POPULATION: usize = 64;
@@ -53,7 +53,12 @@ pub fn evolve<S: Fitness>(
                     return Ok(Plan {
                         lower_bound: 0,
                         optimal: false,
-                        ..replayed_plan(rules, starts, index, line)?
+                        ..replayed_plan(
+                            crate::game::Game::new(rules),
+                            (starts, index),
+                            line,
+                            Heuristic::Unused,
+                        )?
                     });
                 }
             }

@@ -1,11 +1,10 @@
 //! Finds the saved work of a search.
 
-use crate::game::{Game, Objective};
+use crate::game::{AnyGame, Facts, Game, Objective, State, TypedGame};
 use crate::limits::Meter;
 use crate::verify::fingerprint::{FULL_SAMPLE, fingerprint};
 use crate::work::Job;
 use crate::{GameState, Reason};
-use std::fmt::Debug;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -26,40 +25,42 @@ pub(crate) enum Solver {
 pub(super) fn claim<'a, S: GameState + 'a>(
     solver: Solver,
     game: Game<'a, S>,
-    objective: Option<Objective<S>>,
+    objective: Objective<S>,
     starts: &[S],
     meter: &Meter<'_>,
 ) -> Result<Option<Arc<Job<'a>>>, Reason> {
-    let (Some((dir, about)), Some(first)) = (meter.limits().work(), starts.first()) else {
+    if meter.limits().work().is_none() {
         return Ok(None);
-    };
-    let packer = game.packer();
-    let packing = match &packer {
-        Some(packer) => packer.name(),
-        None if solver == Solver::Iddfs => "none",
-        None => {
-            dir.note_unable(&format!(
-                "the states have no bytes, so a search cannot be saved or go on to disk: {}",
-                game.packing_advice()
-            ));
-            return Ok(None);
-        }
-    };
-    let mut search = Digest::of(solver, packing, game.is_plain(), game.is_misere(), about);
-    for start in starts {
-        let Some(packer) = &packer else {
-            search.add_text(start);
-            continue;
-        };
+    }
+    claim_for(solver, Box::new(TypedGame::new(game, objective, starts.to_vec().into())), meter)
+}
+
+fn claim_for<'a>(
+    solver: Solver,
+    game: Box<dyn AnyGame + 'a>,
+    meter: &Meter<'_>,
+) -> Result<Option<Arc<Job<'a>>>, Reason> {
+    let Facts { starts, packing, packing_advice, is_plain, is_misere, .. } = *game.facts();
+    let Some((dir, about)) = meter.limits().work().filter(|_| starts > 0) else { return Ok(None) };
+    if packing.is_none() && solver != Solver::Iddfs {
+        dir.note_unable(&format!(
+            "the states have no bytes, so a search cannot be saved or go on to disk: {packing_advice}"
+        ));
+        return Ok(None);
+    }
+    let mut search = Digest::of(solver, packing.unwrap_or("none"), is_plain, is_misere, about);
+    let view = game.view();
+    for start in (0..starts).map(|index| State::start(&*view, index)) {
         let mut bytes = Vec::new();
-        packer.pack(start, &mut bytes)?;
-        if packer.unpack(&bytes)? != *start {
+        if packing.is_none() {
+            bytes = format!("{start:?}").into_bytes();
+        } else if start.pack(&mut bytes).and_then(|()| State::of_bytes(&*view, &bytes))? != start {
             return Err(Reason::Packing);
         }
         search.add(&bytes);
     }
-    let first = first.clone();
-    let sample = Box::new(move || fingerprint(game, objective, &first, FULL_SAMPLE));
+    drop(view);
+    let sample = Box::new(move || fingerprint(&State::start(&*game.view(), 0), FULL_SAMPLE));
     Ok(Some(Job::claim(dir, search.0, sample, Arc::clone(meter.disk()))))
 }
 
@@ -83,10 +84,6 @@ impl Digest {
 
     fn add(&mut self, bytes: &[u8]) {
         self.0 = xxh3_64_with_seed(bytes, self.0);
-    }
-
-    fn add_text(&mut self, state: &dyn Debug) {
-        self.add(format!("{state:?}").as_bytes());
     }
 }
 

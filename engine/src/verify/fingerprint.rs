@@ -1,11 +1,11 @@
 //! A digest of how rules behave, so that saved work is not taken for that of other rules.
 //!
 //! It covers a fixed sample of states, so it cannot see a change that shows only in others. The
-//! sample and the digest are part of the format of work folders.
+//! sample and the digest are part of the formats of work folders and tables.
 
-use crate::game::{Game, Objective, Referee};
-use crate::{GameState, Moves, Random};
-use std::fmt::{Display, Write};
+use crate::Random;
+use crate::game::{AnyMove, Facts, State};
+use std::fmt::Write;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// The number of moves in a full sample.
@@ -13,108 +13,46 @@ pub(crate) const FULL_SAMPLE: u64 = 1 << 14;
 /// Walks have 1, 2, 4 and so on moves, up to two to this power, and then begin again.
 const LONGEST_WALK: u32 = 9;
 
-/// A walk through a game, with its types erased.
-trait Walk {
-    fn restart(&mut self);
-
-    /// Notes the facts of the state, and of up to `most` of its moves. Returns how many it has.
-    fn look(&mut self, most: usize, facts: &mut Facts) -> usize;
-
-    /// Plays one of the moves that were just seen.
-    fn step(&mut self, index: usize);
-}
-
-/// What goes into a digest.
-#[derive(Default)]
-struct Facts {
-    text: String,
-    bytes: Vec<u8>,
-}
-
-impl Facts {
-    fn add_move(&mut self, mv: &dyn Display, cost: u64, moves_again: bool) {
-        let _ = writeln!(self.text, "{mv} {cost} {moves_again}");
-    }
-
-    fn add_ending(&mut self, is_goal: bool, score: Option<i32>) {
-        let _ = writeln!(self.text, "{is_goal} {}", score.unwrap_or(0));
-    }
-}
-
-struct Walker<'w, S: GameState> {
-    game: Game<'w, S>,
-    referee: Option<Referee<'w, S>>,
-    start: &'w S,
-    state: S,
-    moves: Moves<S::Move>,
-}
-
-impl<S: GameState> Walk for Walker<'_, S> {
-    fn restart(&mut self) {
-        self.state = self.start.clone();
-    }
-
-    fn look(&mut self, most: usize, facts: &mut Facts) -> usize {
-        let (game, state) = (self.game, &self.state);
-        self.moves = game.legal_moves(state);
-        for &mv in &self.moves[..most.min(self.moves.len())] {
-            match self.referee {
-                Some(referee) => {
-                    facts.add_move(&mv, referee.cost(state, mv), referee.moves_again(state, mv))
-                }
-                None => facts.add_move(&mv, 0, false),
-            }
-        }
-        if let Some(referee) = self.referee {
-            let score = if self.moves.is_empty() { referee.final_score(state) } else { None };
-            facts.add_ending(referee.is_goal(state), score);
-        }
-        if let Some(packer) = game.packer() {
-            // A packing that fails here fails in the search too.
-            let _ = packer.pack(&game.canonical(state.clone()), &mut facts.bytes);
-        }
-        self.moves.len()
-    }
-
-    fn step(&mut self, index: usize) {
-        self.state = self.state.apply(self.game.rules, self.moves[index]);
-    }
-}
-
 /// Takes seeded random walks from `start`, until they have listed this many `moves`. It sees each
-/// state's moves, what the `objective` says of them, and the bytes of its form in `game`.
-#[inline(never)]
-pub(crate) fn fingerprint<S: GameState>(
-    game: Game<'_, S>,
-    objective: Option<Objective<S>>,
-    start: &S,
-    moves: u64,
-) -> u64 {
-    let referee = objective.map(|objective| objective.under(game.rules));
-    let mut walker = Walker { game, referee, start, state: start.clone(), moves: Moves::new() };
-    digest(&mut walker, referee.map(Referee::budget), moves as usize)
-}
-
-fn digest(walk: &mut dyn Walk, budget: Option<Option<u64>>, mut moves_left: usize) -> u64 {
-    let (mut facts, mut random, mut digest) = (Facts::default(), Random::new(0), 0);
-    facts.text.extend(budget.map(|budget| format!("{}\n", budget.unwrap_or(u64::MAX))));
+/// state's moves with their costs, how it ends play, and the bytes of its canonical form.
+pub(crate) fn fingerprint(start: &State<'_>, moves: u64) -> u64 {
+    let Facts { has_objective, budget, .. } = *start.facts();
+    let (mut random, mut moves_left, mut digest) = (Random::new(0), moves as usize, 0);
+    let (mut text, mut bytes) = (String::new(), Vec::new());
+    text.extend(has_objective.then(|| format!("{}\n", budget.unwrap_or(u64::MAX))));
     for power in (0..=LONGEST_WALK).cycle() {
-        walk.restart();
+        let mut later = None;
         for _ in 0..=1 << power {
             if moves_left == 0 {
                 return digest;
             }
-            let count = walk.look(moves_left, &mut facts);
+            let state = later.as_ref().unwrap_or(start);
+            let count = describe(state, moves_left, &mut text);
+            // A game may have no bytes, and a packing that fails here fails in the search too.
+            let _ = state.canonical().pack(&mut bytes);
             moves_left = moves_left.saturating_sub(count + 1);
-            digest =
-                xxh3_64_with_seed(&facts.bytes, xxh3_64_with_seed(facts.text.as_bytes(), digest));
-            facts.text.clear();
-            facts.bytes.clear();
+            digest = xxh3_64_with_seed(&bytes, xxh3_64_with_seed(text.as_bytes(), digest));
+            text.clear();
+            bytes.clear();
             if count == 0 {
                 break;
             }
-            walk.step(random.index(count));
+            later = Some(state.after(AnyMove::Legal(random.index(count))));
         }
     }
     digest
+}
+
+/// Appends the facts of `state`, and of up to `most` of its moves. Returns how many moves it has.
+fn describe(state: &State<'_>, most: usize, text: &mut String) -> usize {
+    let Facts { has_objective, has_two_players, .. } = *state.facts();
+    let count = state.move_count().unwrap_or(0);
+    for mv in (0..count.min(most)).map(AnyMove::Legal) {
+        let moves_again = has_objective && (!has_two_players || state.label(mv) == 1);
+        let _ = writeln!(text, "{} {} {moves_again}", state.name(mv), state.cost(mv));
+    }
+    if let Some(ending) = state.ending().ok().filter(|_| has_objective) {
+        let _ = writeln!(text, "{} {}", ending.is_goal, ending.score.unwrap_or(0));
+    }
+    count
 }

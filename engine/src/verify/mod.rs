@@ -5,9 +5,8 @@ pub(crate) mod fingerprint;
 pub(crate) mod hooks;
 mod reference;
 mod replay;
-pub(crate) mod table;
 mod truth;
 
 pub(crate) use reference::{Checked, Finding, Flaw, ReferenceGraph};
-pub(crate) use replay::{FalseLine, check_heuristic, follow, replay, replayed_plan};
+pub(crate) use replay::{Heuristic, follow, replay, replayed_plan};
 pub(crate) use truth::Truth;

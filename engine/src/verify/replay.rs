@@ -3,9 +3,8 @@
 //! Searches see only canonical states and candidate moves. So every plan passes through here
 //! before it is reported, as do the plans of custom solvers and of the outputs that are judged.
 
-use crate::game::{Game, Objective, Referee};
-use crate::{GameState, Plan, Reason, Stop, Weighted};
-use std::fmt::Debug;
+use crate::game::{AnyGame, AnyMove, Game, Objective, State, TypedGame};
+use crate::{Plan, Reason, Stop, Weighted};
 
 /// Why some moves are no solution. Moves are numbered from 1, and given by their text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,107 +21,124 @@ pub(crate) enum FalseLine {
     Unfinished(usize),
 }
 
-/// The cost of `line`, if its moves are legal and, in a puzzle, end at the first goal that they
-/// reach. The moves of a state that `is_vast` cannot be listed, so they count as legal.
-pub(crate) fn replay<S: GameState>(
-    referee: Referee<'_, S>,
-    start: &S,
-    line: &[S::Move],
-    is_vast: fn(&S::Rules, &S) -> bool,
-) -> Result<u64, FalseLine> {
-    let is_puzzle = !referee.objective.has_two_players();
-    let list = |state: &S, spent: u64| {
-        (!is_vast(referee.rules, state)).then(|| referee.affordable_moves(state, spent))
+/// Plays the `len` [given](AnyMove::Given) moves of `game` from one of its starts, and returns their
+/// cost. They must be legal, and in a puzzle they must end at the first goal that they reach. Where
+/// a state has too many moves to list, any move counts as legal.
+pub(crate) fn replay(game: &dyn AnyGame, start: usize, len: usize) -> Result<u64, FalseLine> {
+    let (view, facts) = (game.view(), game.facts());
+    let can_afford = |cost: u64| facts.budget.is_none_or(|budget| cost <= budget);
+    let is_lost = |state: &State<'_>, spent: u64| {
+        let moves = state.moves().ok().filter(|_| !facts.has_two_players);
+        moves.is_some_and(|mut moves| !moves.any(|mv| can_afford(spent + state.cost(mv))))
     };
-    let mut state = start.clone();
-    let mut spent = 0;
-    for (number, &mv) in (1..).zip(line) {
-        if referee.is_goal(&state) {
-            return Err(FalseLine::AfterWin(number, mv.to_string()));
-        }
-        if let Some(moves) = list(&state, spent) {
-            if is_puzzle && moves.is_empty() {
-                return Err(FalseLine::AfterLoss(number, mv.to_string()));
-            }
-            if !moves.contains(&mv) {
-                return Err(FalseLine::Illegal(number, mv.to_string()));
-            }
-        }
-        spent += referee.cost(&state, mv);
-        if !referee.can_afford(spent) {
-            return Err(FalseLine::Illegal(number, mv.to_string()));
-        }
-        state = state.apply(referee.rules, mv);
+    let (mut state, mut spent) = (State::start(&*view, start), 0);
+    for index in 0..len {
+        let mv = AnyMove::Given(index);
+        let fault = if state.is_goal() {
+            FalseLine::AfterWin
+        } else if is_lost(&state, spent) {
+            FalseLine::AfterLoss
+        } else if state.allows_given(index) == Ok(false) || !can_afford(spent + state.cost(mv)) {
+            FalseLine::Illegal
+        } else {
+            spent += state.cost(mv);
+            state = state.after(mv);
+            continue;
+        };
+        return Err(fault(index + 1, state.name(mv).to_string()));
     }
-    if !is_puzzle || referee.is_goal(&state) {
-        return Ok(spent);
+    match facts.has_two_players || state.is_goal() {
+        true => Ok(spent),
+        false if is_lost(&state, spent) => Err(FalseLine::Lost(len)),
+        false => Err(FalseLine::Unfinished(len)),
     }
-    let is_lost = list(&state, spent).is_some_and(|moves| moves.is_empty());
-    Err(if is_lost { FalseLine::Lost(line.len()) } else { FalseLine::Unfinished(line.len()) })
+}
+
+/// Whether a search was led by the puzzle's heuristic.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Heuristic {
+    Used,
+    Unused,
 }
 
 /// The optimal plan of the literal `moves` that a search found from the start at index `start`.
+///
+/// It fails if they do not replay. It also fails if a heuristic that was used overestimates anywhere
+/// along them, since the search may then have missed a cheaper plan.
+#[inline(never)]
 pub(crate) fn replayed_plan<S: Weighted>(
-    rules: &S::Rules,
-    starts: &[S],
-    start: usize,
-    moves: Vec<S::Move>,
-) -> Result<Plan<S::Move>, Reason> {
-    match replay(Objective::weighted().under(rules), &starts[start], &moves, |_, _| false) {
-        Ok(cost) => Ok(Plan::optimal(start, moves, cost)),
-        Err(_) => Err(Reason::UnsoundHook),
-    }
-}
-
-/// Fails if the heuristic of `game` overestimates anywhere along a `plan`. A search that was led by
-/// such a heuristic may have missed a cheaper one.
-pub(crate) fn check_heuristic<S: Weighted>(
     game: Game<'_, S>,
-    starts: &[S],
-    plan: &Plan<S::Move>,
-) -> Result<(), Stop> {
-    let (mut state, mut rest) = (starts[plan.start].clone(), plan.cost);
-    for mv in plan.moves.iter().copied().map(Some).chain([None]) {
-        let form = game.canonical(state.clone());
-        for state in [&state, &form] {
-            if game.cost_bound(state).is_none_or(|bound| bound > rest) {
-                return Err(overestimate(state, game.cost_bound(state), rest));
-            }
-        }
-        if let Some(mv) = mv {
-            rest -= u64::from(state.cost(game.rules, mv));
-            state = state.apply(game.rules, mv);
-        }
-    }
-    Ok(())
+    (starts, start): (&[S], usize),
+    moves: Vec<S::Move>,
+    heuristic: Heuristic,
+) -> Result<Plan<S::Move>, Stop> {
+    let mut typed = TypedGame::new(game, Objective::weighted(), starts.into());
+    typed.line = &moves;
+    let cost = confirm(&typed, start, moves.len(), heuristic);
+    drop(typed);
+    Ok(Plan::optimal(start, moves, cost?))
 }
 
-fn overestimate(state: &dyn Debug, bound: Option<u64>, rest: u64) -> Stop {
-    let claim =
-        bound.map_or("no goal can be reached".to_owned(), |bound| format!("{bound} remain"));
+fn confirm(
+    game: &dyn AnyGame,
+    start: usize,
+    len: usize,
+    heuristic: Heuristic,
+) -> Result<u64, Stop> {
+    let cost = replay(game, start, len).or(Err(Reason::UnsoundHook))?;
+    let view = game.view();
+    let (mut state, mut rest) = (State::start(&*view, start), cost);
+    for index in (0..=len).take_while(|_| heuristic == Heuristic::Used) {
+        check_bound(&state, rest)?;
+        check_bound(&state.canonical(), rest)?;
+        if index < len {
+            rest -= state.cost(AnyMove::Given(index));
+            state = state.after(AnyMove::Given(index));
+        }
+    }
+    Ok(cost)
+}
+
+/// Fails if the heuristic says that more than `rest` remains from `state`.
+fn check_bound(state: &State<'_>, rest: u64) -> Result<(), Stop> {
+    let claim = match state.cost_bound() {
+        Some(bound) if bound <= rest => return Ok(()),
+        Some(bound) => format!("{bound} remain"),
+        None => "no goal can be reached".to_owned(),
+    };
     let why = format!(
         "the heuristic (`lower_bound` or `cost_bound`) says that {claim} from the state {state:?}, \
         but the plan finishes from there in {rest}"
     );
-    Stop::explained(Reason::Refuted, why)
+    Err(Stop::explained(Reason::Refuted, why))
 }
 
 /// The optimal plan that passes through the canonical states of `chain`.
+#[inline(never)]
 pub(crate) fn follow<S: Weighted>(
     game: Game<'_, S>,
     starts: &[S],
     chain: &[S],
-) -> Result<Plan<S::Move>, Reason> {
-    let start = starts.iter().position(|state| game.canonical(state.clone()) == chain[0]);
-    let start = start.ok_or(Reason::UnsoundHook)?;
-    let mut state = starts[start].clone();
-    let mut line = Vec::with_capacity(chain.len() - 1);
-    for link in &chain[1..] {
-        let moves = game.legal_moves(&state);
-        let fitting = moves.iter().copied().filter(|&mv| game.child(&state, mv) == *link);
-        let mv = fitting.min_by_key(|&mv| state.cost(game.rules, mv)).ok_or(Reason::UnsoundHook)?;
-        line.push(mv);
-        state = state.apply(game.rules, mv);
+    heuristic: Heuristic,
+) -> Result<Plan<S::Move>, Stop> {
+    let states = TypedGame::new(game, Objective::weighted(), [starts, chain].concat().into());
+    let (start, indices) = find_moves(&states, starts.len()).ok_or(Reason::UnsoundHook)?;
+    replayed_plan(game, (starts, start), game.moves_at(&starts[start], &indices), heuristic)
+}
+
+/// The first of so many real `starts` that begins the chain which follows them among the starts of
+/// `game`, and the index of the cheapest move to each later link.
+fn find_moves(game: &dyn AnyGame, starts: usize) -> Option<(usize, Vec<usize>)> {
+    let view = game.view();
+    let at = |index: usize| State::start(&*view, index);
+    let start = (0..starts).find(|&start| at(start).canonical() == at(starts))?;
+    let (mut state, mut indices) = (at(start), Vec::new());
+    for link in (starts + 1..game.facts().starts).map(at) {
+        let moves = state.moves().ok()?.enumerate();
+        let fitting = moves.filter(|&(_, mv)| state.after(mv).canonical() == link);
+        let (index, mv) = fitting.min_by_key(|&(_, mv)| state.cost(mv))?;
+        indices.push(index);
+        state = state.after(mv);
     }
-    replayed_plan(game.rules, starts, start, line)
+    Some((start, indices))
 }

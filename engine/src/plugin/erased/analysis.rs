@@ -4,7 +4,7 @@ use super::{Position, Scene, Solution, TypedPosition, find_move};
 use crate::plugin::Problem;
 use crate::solver::analysis::{Analysis, Figures, NodeClass, analyse};
 use crate::store::Edges;
-use crate::{Census, GameState, Limits, Meter, Reason, Report};
+use crate::{Census, Limits, Meter, Reason, Report};
 
 /// How many of the hardest states are shown.
 const MOST_SHOWN: usize = 10;
@@ -72,7 +72,7 @@ impl<P: Problem> TypedPosition<P> {
                     path.extend(graph.position(&game.canonical(state.clone())));
                     let mv = name.and_then(|name| find_move::<P>(&self.rules, &state, name));
                     let Some(mv) = mv else { break };
-                    state = state.apply(&self.rules, mv);
+                    state = game.play(&state, mv);
                 }
             }
             let name_moves = |state: &P::State, places: &mut dyn Iterator<Item = usize>| {

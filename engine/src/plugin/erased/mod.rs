@@ -24,7 +24,6 @@ mod saved_table;
 mod solving;
 mod table_in_use;
 mod table_making;
-mod tabulate;
 mod typed;
 
 pub use super::cluster::Link;

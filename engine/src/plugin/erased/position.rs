@@ -1,11 +1,13 @@
 //! A position of any problem, and what is found out about it.
 
-use super::tabulate::Tabulate;
 use super::{Analysed, Request, Scene};
+use crate::game::{AnyGame, StateKey};
 use crate::input::{InputError, Reader};
 use crate::plugin::{Options, Value};
-use crate::verify::FalseLine;
-use crate::{Census, Limits, Reason, Report};
+use crate::store::table::PartLabel;
+use crate::verify::replay;
+use crate::{Census, Limits, Reason, Report, Stop};
+use std::any::Any;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -63,6 +65,45 @@ pub trait Position: Tabulate + Send + Sync {
 
     /// Reads what someone's output says about this case, and replays any plan.
     fn read_claim(&self, output: &mut Reader<'_>) -> Result<Claimed, InputError>;
+}
+
+/// What tables and proofs need of a position, in types that only the engine knows.
+pub(crate) trait Tabulate: Any {
+    /// Returns true if [`has_rules_of`](Self::has_rules_of) can always tell.
+    fn can_compare_rules(&self) -> bool;
+
+    /// Whether `other` has the same rules, if that can be told.
+    fn has_rules_of(&self, other: &dyn Position) -> Option<bool>;
+
+    /// These rules, at the first start of `other`.
+    fn with_start_of(&self, other: &dyn Position) -> Option<Box<dyn Position>>;
+
+    /// The rules and starts of this case, with states that have such `keys`.
+    fn for_table(&self, keys: Keys<'_>) -> Result<Box<dyn AnyGame + '_>, Stop>;
+
+    /// These rules, at the state that has this `key`.
+    fn at_key(&self, keys: Keys<'_>, key: StateKey<'_>) -> Result<Box<dyn Position>, Stop>;
+}
+
+/// How a table files its states.
+#[derive(Clone, Copy)]
+pub(crate) struct Keys<'k> {
+    /// The name of the packing, or `None` for the best that the game has.
+    pub(super) packing: Option<&'k str>,
+    /// Whether a state is filed under its canonical form.
+    pub(super) is_merged: bool,
+}
+
+impl<'k> Keys<'k> {
+    /// Those of a new table.
+    pub(super) fn best(is_merged: bool) -> Self {
+        Self { packing: None, is_merged }
+    }
+
+    /// Those of a saved table.
+    pub(super) fn of(label: &'k PartLabel) -> Self {
+        Self { packing: Some(&label.packing), is_merged: label.is_merged }
+    }
 }
 
 /// What a solver found.
@@ -190,14 +231,15 @@ pub enum Claimed {
 }
 
 impl Claimed {
-    /// Judges a plan by its replay from each of a case's `starts`. The cheapest that wins counts.
+    /// Judges the `len` given moves of `game` by their replay from each start. The cheapest win counts.
     pub(super) fn of_plan(
-        starts: usize,
-        replay_from: &dyn Fn(usize) -> Result<u64, FalseLine>,
+        game: &dyn AnyGame,
+        len: usize,
         stated_cost: Option<u64>,
         must_be_best: bool,
     ) -> Self {
-        let cheapest = (0..starts).filter_map(|start| replay_from(start).ok()).min();
+        let replay_from = |start: usize| replay(game, start, len);
+        let cheapest = (0..game.facts().starts).filter_map(|start| replay_from(start).ok()).min();
         match (cheapest.map_or_else(|| replay_from(0), Ok), stated_cost) {
             (Err(fault), _) => Self::FalsePlan(fault.to_string()),
             (Ok(cost), Some(stated)) if cost != stated => {

@@ -1,15 +1,16 @@
 //! Finds what an answer rests on, whichever solver gave it, and checks that before it is kept.
 
+use super::position::Keys;
 use super::table_making::claims_of;
-use super::tabulate::CaseTable;
 use super::{Detail, ErasedProblem, NewPart, Position, Request, Solution, Standing};
 use crate::limits::Meter;
 use crate::plugin::Value;
 use crate::store::table::{KeyList, StateKey, ValueKind, Worth};
+use crate::table::checker::check;
 use crate::table::closed_set::{self, Path};
 use crate::table::lookup::Tells;
 use crate::table::strategy::{Aim, Strategy};
-use crate::table::{Built, build, build_within};
+use crate::table::{Built, Tabulation, build, build_within};
 use crate::{Reason, Stop};
 
 /// The loser's strategy, which shows that a score is exact, may bring a proof to this many states,
@@ -48,12 +49,13 @@ pub fn prove(
         }
         tells => tells,
     };
-    let of = &*case.tabulated(tells.kind(), None, !request.plain)?;
+    let keys = Keys::best(!request.plain);
+    let game = Tabulation { game: &*case.for_table(keys)?, kind: tells.kind() };
     let detail = std::mem::replace(&mut request.detail, Detail::Value);
     let proof = meter.delegate(|limits| {
         Meter::run(&limits.clone().without_work(), |meter| {
-            let starts = of.start_keys(&[case], meter)?;
-            Prover { of, number, case, starts, solution, tells, request, meter }.run()
+            let starts = game.start_keys(meter)?;
+            Prover { game, keys, number, case, starts, solution, tells, request, meter }.run()
         })
     });
     (request.detail, request.threshold) = (detail, None);
@@ -65,7 +67,8 @@ pub fn prove(
 }
 
 struct Prover<'p, 'r> {
-    of: &'p dyn CaseTable,
+    game: Tabulation<'p>,
+    keys: Keys<'p>,
     number: usize,
     case: &'p dyn Position,
     starts: KeyList,
@@ -77,13 +80,13 @@ struct Prover<'p, 'r> {
 
 impl Prover<'_, '_> {
     fn run(mut self) -> Result<Proof, Stop> {
-        let (space, meter) = (self.of.space(), self.meter);
+        let (game, meter) = (self.game, self.meter);
         let built = match (self.tells, self.solution.value) {
-            (Tells::Grundy, _) => build(space, &self.starts, meter)?,
-            (_, Value::Unsolvable) => closed_set::prove(space, &self.starts, None, meter)?,
+            (Tells::Grundy, _) => build(game, &self.starts, meter)?,
+            (_, Value::Unsolvable) => closed_set::prove(game, &self.starts, None, meter)?,
             (_, Value::Solved(cost)) => match self.path()? {
-                Some(path) => closed_set::prove(space, &self.starts, Some(&path), meter)?,
-                None => build_within(space, &self.starts, Some(cost), meter)?,
+                Some(path) => closed_set::prove(game, &self.starts, Some(&path), meter)?,
+                None => build_within(game, &self.starts, Some(cost), meter)?,
             },
             _ => self.strategy(false, usize::MAX)?.ok_or(Reason::Memory)?,
         };
@@ -108,15 +111,15 @@ impl Prover<'_, '_> {
     }
 
     fn checked(&self, built: Built) -> Result<NewPart, Stop> {
-        let (entries, _) =
-            self.of.check(&built.entries, built.is_whole, &[self.case], self.meter)?;
-        let claims = claims_of(self.of, &[self.number], &[self.case], &entries);
+        let cases = [self.game];
+        let checked = check(self.game, (&built.entries, built.is_whole), Some(&cases), self.meter)?;
+        let claims = claims_of(&[self.number], &cases, &checked.starts);
         if !claims[0].agrees_with(&self.solution.values) {
             let truth = claims[0].sentences().next().filter(|_| self.solution.values.len() == 1);
             return Err(truth
                 .map_or(Reason::Refuted.into(), |truth| Stop::explained(Reason::Refuted, truth)));
         }
-        NewPart::new(self.of, &built, claims, self.meter)
+        NewPart::new(self.game, &built, claims, self.meter)
     }
 
     /// The states of the solution, unless a custom solver gave only its cost.
@@ -126,7 +129,8 @@ impl Prover<'_, '_> {
             (self.case.at_start(self.solution.start), self.solution.moves.iter());
         loop {
             self.meter.check_step(path.costs.len())?;
-            path.keys.push(self.of.start_keys(&[&*now], self.meter)?.get(0));
+            Tabulation { game: &*now.for_table(self.keys)?, ..self.game }
+                .push_start_keys(&mut path.keys, self.meter)?;
             let Some((_, next)) = moves.next().and_then(|name| now.play(name)) else {
                 return Ok((now.standing() == Standing::Solved).then_some(path));
             };
@@ -138,7 +142,7 @@ impl Prover<'_, '_> {
     /// The winner's strategy from each start, or both players' in a draw or if it `is_exact`. It is
     /// `None` if that takes more than `most` states.
     fn strategy(&mut self, is_exact: bool, most: usize) -> Result<Option<Built>, Stop> {
-        let Self { of, tells, meter, ref mut request, .. } = *self;
+        let Self { game, case, keys, tells, meter, ref mut request, .. } = *self;
         let mut oracle = |key: StateKey<'_>, aim: Aim| {
             request.threshold = match aim {
                 _ if tells != Tells::Score => Some(0),
@@ -147,10 +151,10 @@ impl Prover<'_, '_> {
                 }
                 Aim::AtMost(score) => i32::try_from(score).ok().filter(|&score| score < i32::MAX),
             };
-            let position = of.position(key)?;
+            let position = case.at_key(keys, key)?;
             Ok(worth_of(request.within(meter, |request| position.solve(request))?.value))
         };
-        let mut strategy = Strategy::new(of.space(), tells == Tells::Fate, meter);
+        let mut strategy = Strategy::new(game, tells == Tells::Fate, meter);
         for (key, &value) in self.starts.iter().zip(&self.solution.values) {
             let score = worth_of(value).amount;
             for (aim, is_needed) in

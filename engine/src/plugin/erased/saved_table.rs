@@ -1,10 +1,12 @@
 //! A table or proof in a file: what it holds, and whether it is sound.
 
-use super::table_making::claims_of;
+use super::position::Keys;
+use super::table_making::{claims_of, games_of, tabulations};
 use super::{CaseClaim, ErasedProblem, InputCase, Position};
 use crate::input::split::Reading;
 use crate::limits::Meter;
 use crate::store::table::{Header, TableFile};
+use crate::table::checker::{Checked, check};
 use crate::table::other_rules;
 use crate::{Limits, Reason, Stop};
 use std::path::Path;
@@ -178,14 +180,15 @@ impl SavedTable {
                     numbers[0]
                 ));
             }
-            let of =
-                cases[0].tabulated(self.header().kind, Some(&label.packing), label.is_merged)?;
-            let entries = self.0.load(part, of.space().facts().ranks, meter)?;
-            let (starts, has_merged) = match of.check(&entries, label.is_whole, &cases, meter) {
-                Err(stop) if stop.reason() == Reason::Packing => return unsound(stop.cause()),
-                checked => checked?,
-            };
-            verified.claims.extend(claims_of(&*of, &numbers, &cases, &starts));
+            let games = games_of(&cases, Keys::of(label))?;
+            let games = tabulations(&games, self.header().kind);
+            let entries = self.0.load(part, games[0].facts().ranks, meter)?;
+            let Checked { starts, has_merged } =
+                match check(games[0], (&entries, label.is_whole), Some(&games), meter) {
+                    Err(stop) if stop.reason() == Reason::Packing => return unsound(stop.cause()),
+                    checked => checked?,
+                };
+            verified.claims.extend(claims_of(&numbers, &games, &starts));
             verified.is_whole &= label.is_whole;
             verified.relies_on_canonical |= has_merged;
             verified.relies_on_same_rules |= cases.len() > 1;

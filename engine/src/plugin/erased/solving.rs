@@ -1,11 +1,18 @@
 //! Runs a solver or a count on a position, and puts the answer in the problem's words.
 
-use super::{Detail, Mode, RatedMoves, Request, Solution, TypedPosition};
+use super::position::Keys;
+use super::{
+    Detail, Mode, Position, RatedMoves, Request, Solution, SolverInfo, TablePart, TypedPosition,
+};
 use crate::game::Game;
 use crate::limits::Meter;
-use crate::plugin::solvers::{ByteSource, Task};
+use crate::plugin::from_table::{Question, from_table};
+use crate::plugin::solvers::ByteSource;
+use crate::plugin::task::Task;
 use crate::plugin::{Answer, MoveOf, Problem, Value, roster};
-use crate::{Census, GameState, Reason, Report, Stop};
+use crate::table::lookup::Tells;
+use crate::table::{Holding, Tabulation};
+use crate::{Census, Reason, Report, Stop};
 use std::sync::Arc;
 
 impl<P: Problem> TypedPosition<P> {
@@ -16,14 +23,14 @@ impl<P: Problem> TypedPosition<P> {
         let mut game = Game::new(&*self.rules);
         // Ranks are a hook, but other bytes are the only way to the disk and the network.
         if !plain || offer.byte_source != ByteSource::Ranks {
-            game = game.with_packing(offer.tools.bytes);
+            game = game.with_packing(offer.abilities.bytes);
         }
         game = if plain { game.plain().whole() } else { game.reversible(offer.is_reversible) };
         if self.form.mode == Mode::Misere {
             game = game.misere();
         }
         let (referee, starts) = (self.referee(), &*self.starts);
-        Task { game, referee, starts, tools: &offer.tools, guide: offer.guide }
+        Task { game, referee, starts, abilities: &offer.abilities }
     }
 
     pub(super) fn run_solver(&self, request: &mut Request<'_>) -> Report<Answer<MoveOf<P>>> {
@@ -43,9 +50,12 @@ impl<P: Problem> TypedPosition<P> {
             .tables
             .switch_to(&self.rules, form.offer.same_rules.filter(|_| form.offer.shares_tables));
         let run = &form.offer.runs[form.numbers[chosen]];
-        let report = self
-            .look_up(chosen, request)
-            .unwrap_or_else(|| run(&self.task(request.plain), request));
+        let (task, model) =
+            (self.task(request.plain), roster::model(&form.solvers, chosen, form.usual_values()));
+        let report = match ask_table(self, model, request) {
+            Some(report) => report.map(|answer| answer.with_real_moves(task.game, task.starts)),
+            None => run(&task, request),
+        };
         report.and_then(|answer| match answer.value() {
             // A line that does not replay casts doubt on the value too.
             _ if answer.cut_short == Some(Reason::UnsoundHook) => Err(Reason::UnsoundHook.into()),
@@ -99,7 +109,7 @@ impl<P: Problem> TypedPosition<P> {
         for (step, &mv) in line.iter().enumerate() {
             meter.check_step(step)?;
             names.push(P::name_move(&self.rules, &state, mv));
-            state = state.apply(&self.rules, mv);
+            state = Game::new(&*self.rules).play(&state, mv);
         }
         Ok(names)
     }
@@ -114,4 +124,32 @@ impl<P: Problem> TypedPosition<P> {
             counts.find_map(|count| count(&task, request, meter)).expect("the first always applies")
         })
     }
+}
+
+/// The answer of the request's saved table, if it has one, in the form that the `model` solver gives.
+fn ask_table(
+    case: &dyn Position,
+    model: (SolverInfo, Tells),
+    request: &Request<'_>,
+) -> Option<Report<Answer<usize>>> {
+    let TablePart { file, part } = request.table.as_ref()?;
+    let report = Meter::run(&request.limits, |meter| {
+        let game = case.for_table(Keys::of(file.label(*part)))?;
+        let budget = game.facts().budget.map(|budget| budget.saturating_sub(case.spent()));
+        let (table, question) = (
+            Holding::File(Arc::clone(file), *part),
+            Question { model, detail: request.detail, budget },
+        );
+        match from_table(
+            &table,
+            Tabulation { game: &*game, kind: file.header.kind },
+            question,
+            meter,
+        ) {
+            // The problem's own solver may need no list of moves.
+            Err(stop) if stop.reason() == Reason::TooManyMoves => Ok(None),
+            found => found,
+        }
+    });
+    Some(Report { outcome: report.outcome.transpose()?, stats: report.stats })
 }

@@ -1,12 +1,14 @@
 //! Decides whether a saved table can be believed, and which of its parts serves a case.
 
 use super::excerpt::digests;
+use super::position::Keys;
 use super::{
     Detail, ErasedProblem, InputCase, Position, Request, SavedTable, TablePart, catch_panic,
 };
+use crate::game::State;
 use crate::limits::Meter;
 use crate::store::table::{Header, PartLabel};
-use crate::table::{hold_to_sample, other_rules, other_version, outdated};
+use crate::table::{hold_to_sample, other_rules, other_version, outdated, resample};
 use crate::work::{Maker, RulesId};
 use crate::{Limits, Stop};
 use hashbrown::HashMap;
@@ -171,8 +173,8 @@ impl TableInUse {
     }
 
     fn resample(&self, part: usize, case: &dyn Position) -> Result<PartLabel, Stop> {
-        let (kind, label) = (self.table.header().kind, self.table.0.label(part));
-        Ok(case.tabulated(kind, Some(&label.packing), label.is_merged)?.resample(label))
+        let label = self.table.0.label(part);
+        Ok(resample(label, &State::start(&*case.for_table(Keys::of(label))?.view(), 0)))
     }
 
     /// The part for `case`, which may have its [own](Self::own_parts).

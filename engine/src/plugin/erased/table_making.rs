@@ -1,13 +1,14 @@
 //! Builds the table of an input, and writes tables and proofs.
 
-use super::tabulate::CaseTable;
+use super::position::Keys;
 use super::{CaseClaim, ErasedProblem, Excerpt, Position};
 use crate::Stop;
+use crate::game::{AnyGame, KeyList};
 use crate::limits::Meter;
 use crate::plugin::roster;
 use crate::store::table::{EncodedPart, Entry, Header, PartLabel, ValueKind, write_table};
 use crate::table::lookup::Tells;
-use crate::table::{Built, build};
+use crate::table::{Built, Tabulation, build};
 use std::io::{self, Write};
 
 /// A case joins one of this many latest groups at most, so that grouping takes linear time.
@@ -23,15 +24,18 @@ pub struct NewPart {
 
 impl NewPart {
     pub(super) fn new(
-        of: &dyn CaseTable,
+        game: Tabulation<'_>,
         built: &Built,
         claims: Vec<CaseClaim>,
         meter: &Meter<'_>,
     ) -> Result<Self, Stop> {
         let cases = claims.iter().map(|claim| claim.case as u64).collect();
-        let encoded =
-            EncodedPart::of(PartLabel { cases, ..of.label(built)? }, &built.entries, meter)?;
-        Ok(Self { encoded, kind: of.space().facts().kind, claims })
+        let encoded = EncodedPart::of(
+            PartLabel { cases, ..game.label(built.entries.len(), built.is_whole)? },
+            &built.entries,
+            meter,
+        )?;
+        Ok(Self { encoded, kind: game.kind, claims })
     }
 
     /// How many states it holds.
@@ -95,27 +99,41 @@ pub fn build_table(
         }
     }
     let part = |(numbers, cases): &(Vec<usize>, Vec<&dyn Position>)| {
-        let of = cases[0].tabulated(kind, None, !plain)?;
-        let starts = of.start_keys(cases, meter)?;
-        let built = build(of.space(), &starts, meter)?;
+        let (games, mut starts) = (games_of(cases, Keys::best(!plain))?, KeyList::default());
+        let games = tabulations(&games, kind);
+        games.iter().try_for_each(|game| game.push_start_keys(&mut starts, meter))?;
+        let built = build(games[0], &starts, meter)?;
         let entries: Vec<_> =
             starts.iter().map(|key| built.entries.find(key).unwrap_or(kind.unknown())).collect();
-        NewPart::new(&*of, &built, claims_of(&*of, numbers, cases, &entries), meter)
+        NewPart::new(games[0], &built, claims_of(numbers, &games, &entries), meter)
     };
     groups.iter().map(part).collect()
 }
 
+/// The rules and starts of some `cases`, with states that have such `keys`.
+pub(super) fn games_of<'c>(
+    cases: &[&'c dyn Position],
+    keys: Keys<'_>,
+) -> Result<Vec<Box<dyn AnyGame + 'c>>, Stop> {
+    cases.iter().map(|case| case.for_table(keys)).collect()
+}
+
+pub(super) fn tabulations<'g>(
+    games: &'g [Box<dyn AnyGame + '_>],
+    kind: ValueKind,
+) -> Vec<Tabulation<'g>> {
+    games.iter().map(|game| Tabulation { game: &**game, kind }).collect()
+}
+
 /// Deals the `entries` of all starts out to their `cases`, which have these `numbers`.
 pub(super) fn claims_of(
-    of: &dyn CaseTable,
     numbers: &[usize],
-    cases: &[&dyn Position],
+    cases: &[Tabulation<'_>],
     mut entries: &[Entry],
 ) -> Vec<CaseClaim> {
-    let facts = of.space().facts();
-    let claim = |(&number, case): (&usize, &&dyn Position)| {
-        let own = entries.split_off(..case.starts()).unwrap_or_default();
-        CaseClaim::new(number, facts.kind, facts.budget, own)
+    let claim = |(&number, case): (&usize, &Tabulation<'_>)| {
+        let own = entries.split_off(..case.facts().starts).unwrap_or_default();
+        CaseClaim::new(number, case.kind, case.facts().budget, own)
     };
     numbers.iter().zip(cases).map(claim).collect()
 }

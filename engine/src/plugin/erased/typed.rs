@@ -5,15 +5,16 @@
 
 use super::form::Form;
 use super::move_names::{find_move, with_spellings};
+use super::position::{Keys, Tabulate};
 use super::{Analysed, Claimed, Mode, Position, Request, Scene, Solution, Standing};
-use crate::game::{Game, Referee};
+use crate::game::{AnyGame, Referee, State, StateKey, TypedGame};
 use crate::input::{InputError, Reader};
 use crate::plugin::case::Starts;
 use crate::plugin::{Case, Claim, MoveOf, Options, Problem, RulesOf, Value};
 use crate::verify::fingerprint::fingerprint;
-use crate::verify::replay;
-use crate::{Census, GameState, Limits, Moves, Report};
+use crate::{Census, Limits, Moves, Report, Stop};
 use smallvec::smallvec;
+use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -47,6 +48,7 @@ impl<P: Problem> TypedPosition<P> {
     }
 
     /// The same case, with `state` as its only start.
+    #[inline(never)]
     pub(crate) fn at(&self, state: P::State) -> Self {
         Self {
             form: self.form.clone(),
@@ -97,9 +99,9 @@ impl<P: Problem> Position for TypedPosition<P> {
 
     fn fingerprint(&self, moves: u64) -> u64 {
         // An answer does not depend on how states are merged or packed.
-        let game = Game::new(&*self.rules).plain().with_packing(|| None);
-        let moves = if self.is_vast() { 0 } else { moves };
-        fingerprint(game, Some(self.form.objective), &self.starts[0], moves)
+        let task = self.task(true);
+        let typed = task.typed(task.game.with_packing(|| None));
+        fingerprint(&State::start(&typed.typed_view(), 0), if self.is_vast() { 0 } else { moves })
     }
 
     fn starts(&self) -> usize {
@@ -169,7 +171,7 @@ impl<P: Problem> Position for TypedPosition<P> {
         if !referee.can_afford(spent) {
             return None;
         }
-        let mut next = self.at(state.apply(&self.rules, mv));
+        let mut next = self.at(crate::game::Game::new(&*self.rules).play(state, mv));
         next.spent = spent;
         next.first_player ^= !referee.moves_again(state, mv);
         Some((P::name_move(&self.rules, state, mv), Box::new(next)))
@@ -184,8 +186,42 @@ impl<P: Problem> Position for TypedPosition<P> {
                 Claim::BestPlan { moves, cost } => (moves, cost, true),
             };
         // An output is not trusted, so even the moves of a vast state are listed.
-        let replay_from =
-            |start: usize| replay(self.referee(), &self.starts[start], &moves, |_, _| false);
-        Ok(Claimed::of_plan(self.starts.len(), &replay_from, stated, must_be_best))
+        let mut typed =
+            TypedGame::new(self.task(true).game, self.form.objective, (&*self.starts).into());
+        typed.line = &moves;
+        Ok(Claimed::of_plan(&typed, moves.len(), stated, must_be_best))
+    }
+}
+
+fn typed<P: Problem>(case: &dyn Position) -> Option<&TypedPosition<P>> {
+    (case as &dyn Any).downcast_ref()
+}
+
+impl<P: Problem> Tabulate for TypedPosition<P> {
+    fn can_compare_rules(&self) -> bool {
+        self.form.offer.same_rules.is_some()
+    }
+
+    fn has_rules_of(&self, other: &dyn Position) -> Option<bool> {
+        let Some(other) = typed::<P>(other) else { return Some(false) };
+        if size_of::<RulesOf<P>>() == 0 || Arc::ptr_eq(&self.rules, &other.rules) {
+            return Some(true);
+        }
+        Some(self.form.offer.same_rules?(&self.rules, &other.rules))
+    }
+
+    fn with_start_of(&self, other: &dyn Position) -> Option<Box<dyn Position>> {
+        Some(Box::new(self.at(typed::<P>(other)?.starts[0].clone())))
+    }
+
+    fn for_table(&self, keys: Keys<'_>) -> Result<Box<dyn AnyGame + '_>, Stop> {
+        Ok(Box::new(self.task(!keys.is_merged).for_table(keys.packing)?))
+    }
+
+    fn at_key(&self, keys: Keys<'_>, key: StateKey<'_>) -> Result<Box<dyn Position>, Stop> {
+        let mut position =
+            self.at(self.task(!keys.is_merged).for_table(keys.packing)?.state_of(key)?);
+        position.has_all_starts = false;
+        Ok(Box::new(position))
     }
 }

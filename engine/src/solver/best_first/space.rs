@@ -4,7 +4,7 @@ use crate::game::Game;
 use crate::limits::Meter;
 use crate::solver::found::Found;
 use crate::store::Registry;
-use crate::verify::{check_heuristic, follow};
+use crate::verify::{Heuristic, follow, replayed_plan};
 use crate::{Fitness, GameState, Moves, Plan, Reason, Stop, Weighted};
 use std::cell::RefCell;
 use std::fmt;
@@ -132,7 +132,7 @@ pub(in crate::solver) fn plan_with<S: Weighted>(
         meter,
     })?;
     let Some(plan) = case.best.into_inner() else { return Ok(None) };
-    check_heuristic(game, starts, &plan)?;
+    let plan = replayed_plan(game, (starts, plan.start), plan.moves, Heuristic::Used)?;
     Ok(Some(plan.bounded_by(lower_bound)))
 }
 
@@ -196,7 +196,7 @@ impl<S: Weighted> SearchSpace for States<'_, S> {
         self.add(state.clone(), 0, out)?;
         for &mv in &plan.moves {
             let cost = state.cost(game.rules, mv);
-            state = state.apply(game.rules, mv);
+            state = game.play(&state, mv);
             self.add(state.clone(), cost, out)?;
         }
         Ok(())
@@ -227,7 +227,8 @@ impl<S: Weighted> SearchSpace for States<'_, S> {
         for &state in chain {
             states.push(self.registry.get(state as usize)?.into_owned());
         }
-        let plan = follow(self.case.game, self.case.starts, &states)?;
+        let plan = follow(self.case.game, self.case.starts, &states, Heuristic::Unused);
+        let plan = plan.map_err(|stop| stop.reason())?;
         Ok(self.case.best.borrow_mut().insert(plan).cost)
     }
 }

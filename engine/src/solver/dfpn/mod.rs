@@ -11,7 +11,7 @@
 
 mod search;
 
-pub(crate) use search::ProofNumbers;
+pub(crate) use search::proof_numbers;
 
 use super::minimax::ScoreTable;
 use crate::game::{Game, itself};
@@ -38,7 +38,7 @@ pub fn dfpn<S: TwoPlayer>(
     start: &S,
     limits: &Limits,
 ) -> Report<Verdict<S::Move>> {
-    ScoreTable::new(limits).search::<ProofNumbers, _>(Game::new(rules), limits, |search| {
+    ScoreTable::new(limits).search(proof_numbers(), Game::new(rules), limits, |search| {
         let score = search.score(start)?;
         Ok(Verdict { score, line: search.best_line(start, score, itself)? })
     })

@@ -33,13 +33,12 @@ const MOST_VISITS: u64 = 8;
 const MOST_SLACK: u32 = 1 << 28;
 
 /// The method of `dfpn`.
-pub(crate) struct ProofNumbers;
-
-impl<S: TwoPlayer> Method<S> for ProofNumbers {
-    type Prober<'a>
-        = Search<'a, S>
-    where
-        S: 'a;
+pub(crate) fn proof_numbers<S: TwoPlayer>() -> Method<S> {
+    Method {
+        solver: Solver::Dfpn,
+        seen: i32::signum,
+        new: |game, meter, _| Box::new(Search::new(game, meter)),
+    }
 }
 
 /// A canonical position, with the question whether its score is above a threshold.
@@ -76,7 +75,7 @@ enum Visit {
     Open(Numbers),
 }
 
-pub(crate) struct Search<'a, S: TwoPlayer> {
+struct Search<'a, S: TwoPlayer> {
     game: Game<'a, S>,
     meter: &'a Meter<'a>,
     path: BudgetedVec<Frame<S>>,
@@ -112,9 +111,7 @@ fn bounds_of<S: TwoPlayer>(game: Game<'_, S>, state: &S) -> Bounds {
     Bounds { low: low.signum(), high: high.signum() }
 }
 
-impl<'a, S: TwoPlayer> Prober<'a, S> for Search<'a, S> {
-    const SOLVER: Solver = Solver::Dfpn;
-
+impl<'a, S: TwoPlayer> Search<'a, S> {
     fn new(game: Game<'a, S>, meter: &'a Meter<'a>) -> Self {
         Self {
             game,
@@ -131,11 +128,9 @@ impl<'a, S: TwoPlayer> Prober<'a, S> for Search<'a, S> {
             answer: None,
         }
     }
+}
 
-    fn seen(score: i32) -> i32 {
-        score.signum()
-    }
-
+impl<S: TwoPlayer> Prober<S> for Search<'_, S> {
     fn probe(
         &mut self,
         state: &S,

@@ -29,7 +29,7 @@ impl<'a, S: Impartial + 'a> Journal<'a, S> {
         memo: &mut Memo<S, Knowledge>,
         meter: &Meter<'_>,
     ) -> Result<Option<Self>, Reason> {
-        let (objective, starts) = (Some(Objective::two_player()), std::slice::from_ref(start));
+        let (objective, starts) = (Objective::two_player(), std::slice::from_ref(start));
         let job = claim(Solver::Grundy, game, objective, starts, meter)?;
         let Some((job, packer)) = job.zip(game.packer()) else { return Ok(None) };
         let mut count = 0_u64;

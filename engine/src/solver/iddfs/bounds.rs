@@ -30,7 +30,7 @@ impl Bounds {
         starts: &[S],
         meter: &Meter<'_>,
     ) -> Result<(Self, Option<Log<'a>>), Reason> {
-        let job = claim(Solver::Iddfs, game, Some(Objective::puzzle()), starts, meter)?;
+        let job = claim(Solver::Iddfs, game, Objective::puzzle(), starts, meter)?;
         let Some(job) = job else { return Ok((Self::FIRST, None)) };
         let mut saved = None;
         let log = Log::open(job, &mut |_, payload| {

@@ -18,7 +18,7 @@ mod walk;
 use super::found::{Found, settled_at_once};
 use crate::game::Game;
 use crate::limits::{Meter, WorkerPool};
-use crate::verify::{check_heuristic, replayed_plan};
+use crate::verify::{Heuristic, replayed_plan};
 use crate::work::Log;
 use crate::{Known, Limits, Plan, Puzzle, Reason, Report, UNREACHABLE};
 use bounds::Bounds;
@@ -88,8 +88,8 @@ fn deepen<S: Puzzle>(
         let pass = Pass { game, starts, bound, meter, pool: &pool };
         match pass.run(&mut visited)? {
             End::Found(line) if line.moves.len() <= floor as usize => {
-                let plan = replayed_plan(game.rules, starts, line.start, line.moves)?;
-                return check_heuristic(game, starts, &plan).map(|()| Some(plan));
+                return replayed_plan(game, (starts, line.start), line.moves, Heuristic::Used)
+                    .map(Some);
             }
             End::Found(line) => known.best = Some(line.moves.len() as u32),
             End::Cut(next) if known.best.is_some_and(|length| next > length) => {

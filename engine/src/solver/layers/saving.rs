@@ -27,8 +27,8 @@ pub(in crate::solver) fn sweep<'a, S: GameState + 'a, T>(
     run: &dyn Fn(&mut dyn Layers<S>) -> Result<T, Stop>,
 ) -> Result<T, Stop> {
     let (solver, objective, find_goal): (_, _, &FindGoal<'_, S>) = match *purpose {
-        Purpose::Search(objective, find_goal) => (Solver::Bfs, Some(objective), find_goal),
-        Purpose::Count(depth) => (Solver::Explore(depth), None, &|_| None),
+        Purpose::Search(objective, find_goal) => (Solver::Bfs, objective, find_goal),
+        Purpose::Count(depth) => (Solver::Explore(depth), Objective::None, &|_| None),
     };
     let (Some(job), Some(packer)) = (claim(solver, game, objective, starts, meter)?, game.packer())
     else {
@@ -43,7 +43,7 @@ pub(in crate::solver) fn sweep<'a, S: GameState + 'a, T>(
         rules,
         framing,
         &records,
-        objective.is_some(),
+        solver == Solver::Bfs,
         game.is_reversible,
         meter,
     )?;

@@ -5,14 +5,14 @@
 //! that another is busy with, and mostly finds its answer in the table afterwards.
 
 use super::driver::{Method, Pause, Prober};
-use super::null_window::NullWindowSearch;
+use super::null_window::{InProgress, NullWindowSearch};
 use crate::game::Game;
 use crate::limits::{Meter, WorkerPool};
 use crate::solver::saved_work::Solver;
 use crate::store::TranspositionTable;
 use crate::{Stop, TwoPlayer};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A search gets this many nodes on one thread before others join in.
 const ALONE: u64 = 1 << 15;
@@ -23,69 +23,35 @@ const LEAST_STINT: u64 = 1 << 15;
 /// They meet at least this often, so that the table can be saved.
 const MOST_STINT: u64 = 1 << 20;
 
-/// The hashes of positions that threads are searching. It only orders moves, so a clash is harmless.
-pub(super) struct InProgress(Vec<AtomicU64>);
-
-impl InProgress {
-    const SLOTS: usize = 1 << 12;
-
-    fn new() -> Self {
-        Self((0..Self::SLOTS).map(|_| AtomicU64::new(0)).collect())
-    }
-
-    fn slot(&self, hash: u64) -> &AtomicU64 {
-        &self.0[hash as usize % Self::SLOTS]
-    }
-
-    pub(super) fn holds(&self, hash: u64) -> bool {
-        self.slot(hash).load(Relaxed) == hash
-    }
-
-    pub(super) fn claim(&self, hash: u64) {
-        self.slot(hash).store(hash, Relaxed);
-    }
-
-    pub(super) fn release(&self, hash: u64) {
-        if self.holds(hash) {
-            self.slot(hash).store(0, Relaxed);
-        }
-    }
-}
-
 /// One thread's search. It is aligned so that no two share a cache line.
 #[repr(align(128))]
 struct Member<'a, S: TwoPlayer>(NullWindowSearch<'a, S>);
 
 /// The method of `minimax`.
-pub(crate) struct AlphaBeta;
-
-impl<S: TwoPlayer> Method<S> for AlphaBeta {
-    type Prober<'a>
-        = Abdada<'a, S>
-    where
-        S: 'a;
+pub(crate) fn alpha_beta<S: TwoPlayer>() -> Method<S> {
+    Method {
+        solver: Solver::Minimax,
+        seen: |score| score,
+        new: |game, meter, _| Box::new(Abdada::new(game, meter)),
+    }
 }
 
-pub(crate) struct Abdada<'a, S: TwoPlayer> {
+struct Abdada<'a, S: TwoPlayer> {
     meter: &'a Meter<'a>,
     pool: WorkerPool,
     members: Vec<Member<'a, S>>,
 }
 
-impl<'a, S: TwoPlayer> Prober<'a, S> for Abdada<'a, S> {
-    const SOLVER: Solver = Solver::Minimax;
-
+impl<'a, S: TwoPlayer> Abdada<'a, S> {
     fn new(game: Game<'a, S>, meter: &'a Meter<'a>) -> Self {
         let pool = WorkerPool::new(meter);
         let members =
             (0..pool.size()).map(|_| Member(NullWindowSearch::new(game, meter))).collect();
         Self { meter, pool, members }
     }
+}
 
-    fn seen(score: i32) -> i32 {
-        score
-    }
-
+impl<S: TwoPlayer> Prober<S> for Abdada<'_, S> {
     fn probe(
         &mut self,
         state: &S,

@@ -6,21 +6,13 @@ use crate::limits::{Account, Meter};
 use crate::solver::cycle::CycleWatch;
 use crate::solver::saved_work::{Solver, claim};
 use crate::store::{Bounds, BudgetedVec, TranspositionTable};
-use crate::{Known, Limits, Moves, Reason, Report, Stop, TwoPlayer};
+use crate::{GameState, Known, Limits, Moves, Reason, Report, Stop, TwoPlayer};
 
 /// What is done with the table while no thread is searching.
 pub(crate) type Pause<'p, S> = dyn FnMut(&mut TranspositionTable<S>) + 'p;
 
 /// A search that tells whether a score is above a threshold.
-pub(crate) trait Prober<'a, S: TwoPlayer> {
-    /// Whose saved work it goes on with.
-    const SOLVER: Solver;
-
-    fn new(game: Game<'a, S>, meter: &'a Meter<'a>) -> Self;
-
-    /// What it sees of a score.
-    fn seen(score: i32) -> i32;
-
+pub(crate) trait Prober<S> {
     /// A lower bound on the score that is above `threshold`, or else an upper bound that is not.
     fn probe(
         &mut self,
@@ -31,11 +23,15 @@ pub(crate) trait Prober<'a, S: TwoPlayer> {
     ) -> Result<i32, Stop>;
 }
 
-/// A kind of [`Prober`], for a search of any lifetime.
-pub(crate) trait Method<S: TwoPlayer> {
-    type Prober<'a>: Prober<'a, S>
-    where
-        S: 'a;
+/// A kind of [`Prober`].
+pub(crate) struct Method<S: GameState> {
+    /// Whose saved work it goes on with.
+    pub(in crate::solver) solver: Solver,
+    /// What it sees of a score.
+    pub(in crate::solver) seen: fn(i32) -> i32,
+    /// The empty slice only says that states outlive the search.
+    pub(in crate::solver) new:
+        for<'a> fn(Game<'a, S>, &'a Meter<'a>, &'a [S]) -> Box<dyn Prober<S> + 'a>,
 }
 
 /// What minimax keeps between positions of the same rules.
@@ -43,26 +39,34 @@ pub(crate) struct ScoreTable<S> {
     account: Account,
     /// It is made with the first state, which fills its unused entries.
     table: Option<TranspositionTable<S>>,
+    /// The methods store scores in different ways, so a table serves only the one that filled it.
+    filled_by: Option<Solver>,
 }
 
 impl<S: TwoPlayer> ScoreTable<S> {
     pub(crate) fn new(limits: &Limits) -> Self {
-        Self { account: limits.account(), table: None }
+        Self { account: limits.account(), table: None, filled_by: None }
     }
 
-    pub(crate) fn search<M: Method<S>, T>(
+    pub(crate) fn search<T>(
         &mut self,
+        method: Method<S>,
         game: Game<'_, S>,
         limits: &Limits,
-        job: impl FnOnce(&mut Search<'_, S, M>) -> Result<T, Stop>,
+        job: impl FnOnce(&mut Search<'_, S>) -> Result<T, Stop>,
     ) -> Report<T> {
+        if self.filled_by.replace(method.solver) != Some(method.solver) {
+            self.table = None;
+        }
         let report = Meter::run_on(limits, self.account.clone(), |meter| {
-            let (table, prober) = (&mut self.table, M::Prober::new(game, meter));
+            let (table, prober) = (&mut self.table, (method.new)(game, meter, &[]));
             let mut search = Search {
                 game,
                 meter,
                 table,
                 prober,
+                solver: method.solver,
+                seen: method.seen,
                 saved: None,
                 has_started: false,
                 has_stopped: false,
@@ -75,27 +79,30 @@ impl<S: TwoPlayer> ScoreTable<S> {
     }
 }
 
-pub(crate) struct Search<'a, S: TwoPlayer + 'a, M: Method<S>> {
+pub(crate) struct Search<'a, S: TwoPlayer> {
     game: Game<'a, S>,
     pub(crate) meter: &'a Meter<'a>,
     table: &'a mut Option<TranspositionTable<S>>,
-    prober: M::Prober<'a>,
+    prober: Box<dyn Prober<S> + 'a>,
+    solver: Solver,
+    seen: fn(i32) -> i32,
     /// Saved work is looked for with the first state that is asked about.
     saved: Option<(Snapshots<'a>, Packer<'a, S>)>,
     has_started: bool,
     has_stopped: bool,
 }
 
-impl<'a, S: TwoPlayer + 'a, M: Method<S>> Search<'a, S, M> {
+impl<S: TwoPlayer> Search<'_, S> {
     /// [`Prober::probe`], with the saved work.
+    #[inline(never)]
     pub(crate) fn probe(&mut self, state: &S, threshold: i32) -> Result<i32, Stop> {
         let table = match &mut *self.table {
             Some(table) => table,
             none => none.insert(TranspositionTable::new(state, self.game.codec(), self.meter)?),
         };
         if !std::mem::replace(&mut self.has_started, true) {
-            let (objective, starts) = (Some(Objective::two_player()), std::slice::from_ref(state));
-            let job = claim(M::Prober::SOLVER, self.game, objective, starts, self.meter)?;
+            let (objective, starts) = (Objective::two_player(), std::slice::from_ref(state));
+            let job = claim(self.solver, self.game, objective, starts, self.meter)?;
             if let (Some(job), Some(packer)) = (job, self.game.packer()) {
                 self.saved =
                     Some((Snapshots::open(job, &mut (&mut *table, &packer), self.meter)?, packer));
@@ -122,10 +129,11 @@ impl<'a, S: TwoPlayer + 'a, M: Method<S>> Search<'a, S, M> {
     }
 
     /// Probes until the bounds on the score meet. Those of the root are reported as progress.
+    #[inline(never)]
     fn narrow(&mut self, state: &S, is_root: bool) -> Result<i32, Stop> {
         let (low, high) = self.game.score_bounds(state);
-        let [mut low, mut high] = [low, high].map(M::Prober::seen);
-        let sees_scores = M::Prober::seen(i32::MAX) == i32::MAX;
+        let [mut low, mut high] = [low, high].map(self.seen);
+        let sees_scores = (self.seen)(i32::MAX) == i32::MAX;
         loop {
             if is_root && sees_scores && (Bounds { low, high }) != Bounds::ANY {
                 self.meter.prove(Known::ScoreBetween(low, high));
@@ -160,17 +168,16 @@ impl<'a, S: TwoPlayer + 'a, M: Method<S>> Search<'a, S, M> {
         'line: loop {
             self.meter.check()?;
             let moves = game.legal_moves(&state);
-            if moves.is_empty() && M::Prober::seen(game.final_score(&state)) == score {
+            if moves.is_empty() && (self.seen)(game.final_score(&state)) == score {
                 return Ok(path.iter().map(|step: &(R, R::Move)| step.1).collect());
             }
             let candidates = game.candidates(&state, &mut candidates);
             for &mv in candidates.iter().filter(|mv| moves.contains(mv)).chain(&*moves) {
-                let child = state.apply(game.rules, mv);
+                let child = game.play(&state, mv);
                 let searched = view(&child, game.rules);
                 let moves_again = state.moves_again(game.rules, mv);
                 let keeps_score = if moves_again {
-                    score == M::Prober::seen(-i32::MAX)
-                        || self.probe(&searched, score - 1)? >= score
+                    score == (self.seen)(-i32::MAX) || self.probe(&searched, score - 1)? >= score
                 } else {
                     self.probe(&searched, -score)? <= -score
                 };
@@ -193,7 +200,7 @@ impl<'a, S: TwoPlayer + 'a, M: Method<S>> Search<'a, S, M> {
         view: fn(&R, &S::Rules) -> S,
     ) -> Result<i32, Stop> {
         let rules = self.game.rules;
-        let score = self.narrow(&view(&state.apply(rules, mv), rules), false)?;
+        let score = self.narrow(&view(&Game::new(rules).play(state, mv), rules), false)?;
         Ok(if state.moves_again(rules, mv) { score } else { -score })
     }
 }

@@ -11,7 +11,7 @@ mod null_window;
 mod order;
 mod snapshot;
 
-pub(crate) use abdada::AlphaBeta;
+pub(crate) use abdada::alpha_beta;
 pub(crate) use driver::{Method, Pause, Prober, ScoreTable};
 
 use crate::game::{Game, itself};
@@ -92,12 +92,12 @@ impl<'r, S: TwoPlayer> Minimax<'r, S> {
 
     /// The exact score, for the player to move.
     pub fn score(&mut self, state: &S) -> Report<i32> {
-        self.table.search::<AlphaBeta, _>(self.game, &self.limits, |search| search.score(state))
+        self.table.search(alpha_beta(), self.game, &self.limits, |search| search.score(state))
     }
 
     /// The exact score, and a best line.
     pub fn verdict(&mut self, state: &S) -> Report<Verdict<S::Move>> {
-        self.table.search::<AlphaBeta, _>(self.game, &self.limits, |search| {
+        self.table.search(alpha_beta(), self.game, &self.limits, |search| {
             let score = search.score(state)?;
             Ok(Verdict { score, line: search.best_line(state, score, itself)? })
         })
@@ -105,7 +105,7 @@ impl<'r, S: TwoPlayer> Minimax<'r, S> {
 
     /// The exact score of every legal move, for the player who makes it.
     pub fn move_scores(&mut self, state: &S) -> Report<Vec<(S::Move, i32)>> {
-        self.table.search::<AlphaBeta, _>(self.game, &self.limits, |search| {
+        self.table.search(alpha_beta(), self.game, &self.limits, |search| {
             let scored = |&mv: &S::Move| Ok((mv, search.move_score(state, mv, itself)?));
             self.game.legal_moves(state).iter().map(scored).collect()
         })

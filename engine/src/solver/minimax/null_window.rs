@@ -4,13 +4,13 @@
 //! It is fail-soft: the answer is a lower bound on the score if it is above the threshold, and
 //! otherwise an upper bound.
 
-use super::abdada::InProgress;
 use super::order::{LearntOrder, MoveId};
 use crate::game::Game;
 use crate::limits::{Meter, NodeCounter};
 use crate::solver::cycle::CycleWatch;
 use crate::store::{Access, Bounds, BudgetedVec, hash_of};
 use crate::{Moves, Stop, TwoPlayer};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Threads keep out of each other's way down to this depth. Below it, subtrees are too small.
 const SHARED_DEPTH: usize = 16;
@@ -19,6 +19,35 @@ const SHARED_DEPTH: usize = 16;
 /// is known as an enhanced transposition cutoff.
 const WORTH_LOOKING_AHEAD: u64 = 6;
 const DEPTHS: usize = 64;
+
+/// The hashes of positions that threads are searching. It only orders moves, so a clash is harmless.
+pub(super) struct InProgress(Vec<AtomicU64>);
+
+impl InProgress {
+    const SLOTS: usize = 1 << 12;
+
+    pub(super) fn new() -> Self {
+        Self((0..Self::SLOTS).map(|_| AtomicU64::new(0)).collect())
+    }
+
+    fn slot(&self, hash: u64) -> &AtomicU64 {
+        &self.0[hash as usize % Self::SLOTS]
+    }
+
+    fn holds(&self, hash: u64) -> bool {
+        self.slot(hash).load(Relaxed) == hash
+    }
+
+    fn claim(&self, hash: u64) {
+        self.slot(hash).store(hash, Relaxed);
+    }
+
+    fn release(&self, hash: u64) {
+        if self.holds(hash) {
+            self.slot(hash).store(0, Relaxed);
+        }
+    }
+}
 
 /// A position whose moves are being tried.
 struct Frame<S> {

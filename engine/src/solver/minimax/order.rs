@@ -69,7 +69,7 @@ impl<M: Copy + Eq> LearntOrder<M> {
             histories: [history(), history()],
             replies: Moves::new(),
             samples_left: SAMPLES,
-            is_wanted: !game.is_literal(),
+            is_wanted: !game.is_plain(),
         }
     }
 

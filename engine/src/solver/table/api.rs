@@ -2,8 +2,8 @@
 
 use super::lookup::{Lookup, Tells, best_move};
 use super::tabulation::{hold_to_sample, lacks_bytes, other_rules, other_version, outdated};
-use super::{Holding, Retract, Tabulation, Value, build, retract};
-use crate::game::{Game, Objective};
+use super::{Holding, Tabulation, Value, build, checker, resample};
+use crate::game::{AnyGame, Game, Objective, Retract, State, TypedGame, retract};
 use crate::limits::Meter;
 use crate::store::table::{EncodedPart, Header, PartLabel, TableFile, ValueKind, save_for_library};
 use crate::work::{Maker, RulesId};
@@ -21,6 +21,12 @@ pub struct Spec<'r, S: GameState> {
     kind: ValueKind,
     retract: Option<Retract<S>>,
     rules_id: RulesId,
+}
+
+impl<S: GameState> Clone for Spec<'_, S> {
+    fn clone(&self) -> Self {
+        Self { rules_id: self.rules_id.clone(), ..*self }
+    }
 }
 
 impl<S: GameState> fmt::Debug for Spec<'_, S> {
@@ -91,11 +97,15 @@ impl<'r, S: GameState> Spec<'r, S> {
         Self { rules_id: RulesId::new(version), ..self }
     }
 
-    fn tabulation(&self) -> Result<Tabulation<'r, S>, Stop> {
-        let Self { game, objective, kind, retract, .. } = *self;
-        let (referee, packer) =
-            (objective.under(game.rules), game.packer().ok_or_else(lacks_bytes)?);
-        Ok(Tabulation { game, referee, kind, packer, retract, is_vast: |_, _| false })
+    /// The game, as the table sees it, with these `starts`.
+    fn at<'s>(&'s self, starts: &'s [S]) -> TypedGame<'s, S> {
+        let mut typed = TypedGame::new(self.game, self.objective, starts.into());
+        typed.set_retract(self.retract);
+        typed
+    }
+
+    fn table(&self, stored: Stored) -> Table<'r, S> {
+        Table { spec: self.clone(), stored }
     }
 
     /// Solves every state that `starts` can reach, on all threads.
@@ -103,20 +113,7 @@ impl<'r, S: GameState> Spec<'r, S> {
     /// It stops with [`Reason::Table`](crate::Reason::Table) if states have neither ranks nor bytes,
     /// and with [`Reason::Cycle`](crate::Reason::Cycle) if scores or Grundy values meet a cycle.
     pub fn build(&self, starts: &[S], limits: &Limits) -> Report<Table<'r, S>> {
-        Meter::run(limits, |meter| {
-            let of = self.tabulation()?;
-            let built = build(&of, &of.keys_of(starts, meter)?, meter)?;
-            let label = match starts.first() {
-                Some(start) => of.label(start, &built)?,
-                None => PartLabel {
-                    packing: of.packer.name().to_owned(),
-                    is_merged: true,
-                    ..PartLabel::default()
-                },
-            };
-            let holding = Holding::Memory(Arc::new(built.entries));
-            Ok(Table { of, label, holding, rules_id: self.rules_id.clone() })
-        })
+        Stored::build(&self.at(starts), self.kind, limits).map(|stored| self.table(stored))
     }
 
     /// Opens a table that was [saved](Table::save) with the same `about`. Only its header is read
@@ -131,47 +128,16 @@ impl<'r, S: GameState> Spec<'r, S> {
     /// [`Reason::Table`](crate::Reason::Table) if the file is no table, or one of other values, or if
     /// `about` or the version differs, or the rules have changed in a way that makes it wrong.
     pub fn open(&self, path: impl AsRef<Path>, about: &str) -> Result<Table<'r, S>, Stop> {
-        let (of, limits) = (self.tabulation()?, &Limits::new());
-        let file = Arc::new(TableFile::open(path.as_ref(), limits)?);
-        let saved = file.only_part(self.kind, about)?;
-        let maker = self.rules_id.maker_of(&file.header.rules);
-        if maker == Maker::OtherVersion {
-            return Err(other_version(&file.header.rules));
-        }
-        if saved.packing != of.packer.name() || !saved.is_merged {
-            return Err(other_rules("it files its states in another way"));
-        }
-        let holding = Holding::File(Arc::clone(&file), 0);
-        let mut table =
-            Table { of, label: saved.clone(), holding, rules_id: self.rules_id.clone() };
-        let check = || {
-            if saved.fingerprint.0 > 0 {
-                let anchor = table.of.packer.unpack_checked(&saved.anchor);
-                let anchor = anchor.ok_or_else(|| other_rules("its states are of another type"))?;
-                table.label = table.of.resample(saved, &anchor);
-            }
-            if maker == Maker::SameRules {
-                return hold_to_sample(saved, &table.label);
-            }
-            table.check(None, limits).into_outcome().map_err(outdated)?;
-            // A file that cannot be written is checked again the next time.
-            let _ = file.adopt(&self.rules_id, std::slice::from_ref(&table.label));
-            Ok(())
-        };
-        // The current rules need not expect the states that other rules have saved.
-        let checked = catch_unwind(AssertUnwindSafe(check));
-        checked.unwrap_or_else(|_| Err(other_rules("the rules panic on one of its states")))?;
-        Ok(table)
+        let game = Tabulation { game: &self.at(&[]), kind: self.kind };
+        Stored::open(game, path.as_ref(), about, &self.rules_id).map(|stored| self.table(stored))
     }
 }
 
 /// The value of every state that some starts can reach, in memory or in a file.
 #[doc(alias("tablebase", "endgame table", "database", "strong solution"))]
 pub struct Table<'r, S: GameState> {
-    of: Tabulation<'r, S>,
-    label: PartLabel,
-    holding: Holding,
-    rules_id: RulesId,
+    spec: Spec<'r, S>,
+    stored: Stored,
 }
 
 impl<S: GameState> fmt::Debug for Table<'_, S> {
@@ -183,7 +149,7 @@ impl<S: GameState> fmt::Debug for Table<'_, S> {
 impl<S: GameState> Table<'_, S> {
     /// How many states it holds. Those that `canonical` merges count as one.
     pub fn states(&self) -> u64 {
-        self.holding.len()
+        self.stored.holding.len()
     }
 
     /// The value of `state`, or `None` if the table does not settle it. A value from a file is
@@ -194,16 +160,7 @@ impl<S: GameState> Table<'_, S> {
     /// [`Reason::Table`](crate::Reason::Table) if the file is damaged, and
     /// [`Reason::FalseTable`](crate::Reason::FalseTable) if the line contradicts the value.
     pub fn value(&self, state: &S) -> Result<Option<Value>, Stop> {
-        let Tabulation { kind, referee, .. } = self.of;
-        let entry = self.of.entry(&self.holding, state)?;
-        let value = Tells::all_of(kind).value(kind, entry, referee.budget());
-        if value.is_some() && matches!(self.holding, Holding::File(..)) {
-            let states = std::slice::from_ref(state);
-            let check =
-                |meter: &Meter<'_>| self.of.check_lines(&self.holding, states, false, meter);
-            Meter::run(&Limits::new(), check).into_outcome()?;
-        }
-        Ok(value)
+        self.stored.value(&self.spec.at(std::slice::from_ref(state)))
     }
 
     /// The first of the best moves of `state`: the winner hurries, and the loser delays. It is
@@ -213,14 +170,8 @@ impl<S: GameState> Table<'_, S> {
     ///
     /// Those of [`value`](Self::value).
     pub fn best_move(&self, state: &S) -> Result<Option<S::Move>, Stop> {
-        let Tabulation { kind, referee, .. } = self.of;
-        if referee.is_goal(state) || matches!(self.value(state)?, None | Some(Value::Unsolvable)) {
-            return Ok(None);
-        }
-        let entry = &mut |state: &S| self.of.entry(&self.holding, state);
-        let (own, moves) = (entry(state)?, referee.moves(state));
-        let rated = Lookup { referee, kind, entry }.rate(state, &moves)?;
-        Ok(best_move(kind, own, &rated).map(|best| moves[best]))
+        let best = self.stored.best_move(&self.spec.at(std::slice::from_ref(state)))?;
+        Ok(best.map(|index| self.spec.game.legal_moves(state)[index]))
     }
 
     /// Writes the table to a file, which appears whole or not at all.
@@ -228,12 +179,7 @@ impl<S: GameState> Table<'_, S> {
     /// A table cannot look into the rules. So `about` must tell them from any others, as the text
     /// that they were read from does.
     pub fn save(&self, path: impl AsRef<Path>, about: &str, limits: &Limits) -> Report<()> {
-        Meter::run(limits, |meter| {
-            let entries = self.holding.loaded(self.of.packer.rank_count(), meter)?;
-            let part = EncodedPart::of(self.label.clone(), &entries, meter)?;
-            let header = Header::of_library(self.of.kind, &self.rules_id);
-            save_for_library(path.as_ref(), &header, about, &part)
-        })
+        self.stored.save(&self.spec.at(&[]), (path.as_ref(), about), &self.spec.rules_id, limits)
     }
 
     /// Checks every entry against the literal rules, with no solver and no hook but `canonical`.
@@ -241,13 +187,111 @@ impl<S: GameState> Table<'_, S> {
     ///
     /// It stops with [`Reason::FalseTable`](crate::Reason::FalseTable) at a state that is wrong or missing.
     pub fn verify(&self, starts: &[S], limits: &Limits) -> Report<()> {
-        self.check(Some(starts), limits)
+        self.stored.check(&self.spec.at(starts), true, limits)
+    }
+}
+
+/// A table with the types of its game erased. Its methods do the work of those of [`Table`], on the
+/// starts of the game that they are given.
+struct Stored {
+    kind: ValueKind,
+    label: PartLabel,
+    holding: Holding,
+}
+
+impl Stored {
+    fn build(game: &dyn AnyGame, kind: ValueKind, limits: &Limits) -> Report<Self> {
+        Meter::run(limits, |meter| {
+            game.facts().packing.ok_or_else(lacks_bytes)?;
+            let game = Tabulation { game, kind };
+            let built = build(game, &game.start_keys(meter)?, meter)?;
+            let label = game.label(built.entries.len(), built.is_whole)?;
+            Ok(Self { kind, label, holding: Holding::Memory(Arc::new(built.entries)) })
+        })
     }
 
-    fn check(&self, starts: Option<&[S]>, limits: &Limits) -> Report<()> {
+    fn open(
+        game: Tabulation<'_>,
+        path: &Path,
+        about: &str,
+        rules_id: &RulesId,
+    ) -> Result<Self, Stop> {
+        let (packing, limits) = (game.facts().packing.ok_or_else(lacks_bytes)?, &Limits::new());
+        let file = Arc::new(TableFile::open(path, limits)?);
+        let saved = file.only_part(game.kind, about)?;
+        let maker = rules_id.maker_of(&file.header.rules);
+        if maker == Maker::OtherVersion {
+            return Err(other_version(&file.header.rules));
+        }
+        if saved.packing != packing || !saved.is_merged {
+            return Err(other_rules("it files its states in another way"));
+        }
+        let holding = Holding::File(Arc::clone(&file), 0);
+        let mut table = Self { kind: game.kind, label: saved.clone(), holding };
+        let check = || {
+            if saved.fingerprint.0 > 0 {
+                let view = game.game.view();
+                let anchor = State::of_bytes(&*view, &saved.anchor);
+                let anchor = anchor.map_err(|_| other_rules("its states are of another type"))?;
+                table.label = resample(saved, &anchor);
+            }
+            if maker == Maker::SameRules {
+                return hold_to_sample(saved, &table.label);
+            }
+            table.check(game.game, false, limits).into_outcome().map_err(outdated)?;
+            // A file that cannot be written is checked again the next time.
+            let _ = file.adopt(rules_id, std::slice::from_ref(&table.label));
+            Ok(())
+        };
+        // The current rules need not expect the states that other rules have saved.
+        let checked = catch_unwind(AssertUnwindSafe(check));
+        checked.unwrap_or_else(|_| Err(other_rules("the rules panic on one of its states")))?;
+        Ok(table)
+    }
+
+    fn value(&self, game: &dyn AnyGame) -> Result<Option<Value>, Stop> {
+        let (kind, entry) = (self.kind, self.holding.entry(&State::start(&*game.view(), 0))?);
+        let entry = entry.unwrap_or(kind.unknown());
+        let value = Tells::all_of(kind).value(kind, entry, game.facts().budget);
+        if value.is_some() && matches!(self.holding, Holding::File(..)) {
+            let check = |meter: &Meter<'_>| {
+                self.holding.check_lines(Tabulation { game, kind }, false, meter)
+            };
+            Meter::run(&Limits::new(), check).into_outcome()?;
+        }
+        Ok(value)
+    }
+
+    fn best_move(&self, game: &dyn AnyGame) -> Result<Option<usize>, Stop> {
+        let view = game.view();
+        let state = State::start(&*view, 0);
+        if state.is_goal() || matches!(self.value(game)?, None | Some(Value::Unsolvable)) {
+            return Ok(None);
+        }
+        let lookup = Lookup { kind: self.kind, find: &|state| self.holding.entry(state) };
+        Ok(best_move(self.kind, lookup.entry(&state)?, &lookup.rate(&state)?))
+    }
+
+    fn save(
+        &self,
+        game: &dyn AnyGame,
+        (path, about): (&Path, &str),
+        rules_id: &RulesId,
+        limits: &Limits,
+    ) -> Report<()> {
         Meter::run(limits, |meter| {
-            let entries = self.holding.loaded(self.of.packer.rank_count(), meter)?;
-            self.of.check(&entries, self.label.is_whole, starts, meter).map(drop)
+            let entries = self.holding.loaded(game.facts().ranks, meter)?;
+            let part = EncodedPart::of(self.label.clone(), &entries, meter)?;
+            save_for_library(path, &Header::of_library(self.kind, rules_id), about, &part)
+        })
+    }
+
+    fn check(&self, game: &dyn AnyGame, knows_starts: bool, limits: &Limits) -> Report<()> {
+        Meter::run(limits, |meter| {
+            let game = [Tabulation { game, kind: self.kind }];
+            let entries = self.holding.loaded(game[0].facts().ranks, meter)?;
+            let cases = knows_starts.then_some(&game[..]);
+            checker::check(game[0], (&entries, self.label.is_whole), cases, meter).map(drop)
         })
     }
 }

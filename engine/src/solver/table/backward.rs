@@ -6,7 +6,7 @@
 //! algorithm from all goals at once.
 
 use super::parents::Parents;
-use super::space::{Job, Walker, edges};
+use super::walker::{Job, Walker, edges};
 use crate::Reason;
 use crate::store::BudgetedVec;
 use crate::store::table::{Cell, Entry, MISSING, ValueKind, Values, Worth};
@@ -57,7 +57,7 @@ impl<'b> Backward<'b> {
         parents: Option<&'b Parents>,
     ) -> Result<(), Reason> {
         // If each rank is a state of its own, then no two states were merged.
-        let is_unmerged = job.space.facts().ranks == Some(job.index.len() as u64);
+        let is_unmerged = job.game.facts().ranks == Some(job.index.len() as u64);
         let drops_repeats = job.kind == ValueKind::Outcome && parents.is_none() && !is_unmerged;
         let this = Self {
             job,

@@ -1,8 +1,9 @@
 //! Solves every reachable state, by whichever method suits the game.
 
+use super::Tabulation;
 use super::backward::Backward;
 use super::parents::Parents;
-use super::space::{Job, Space};
+use super::walker::Job;
 use super::{post_order, reach, sweeps};
 use crate::Reason;
 use crate::limits::{Meter, WorkerPool};
@@ -21,33 +22,33 @@ pub(crate) struct Built {
 }
 
 pub(crate) fn build(
-    space: &dyn Space,
+    game: Tabulation<'_>,
     starts: &KeyList,
     meter: &Meter<'_>,
 ) -> Result<Built, Reason> {
-    build_within(space, starts, space.facts().budget, meter)
+    build_within(game, starts, game.facts().budget, meter)
 }
 
 /// The table of the states that cost at most `budget` to reach.
 pub(crate) fn build_within(
-    space: &dyn Space,
+    game: Tabulation<'_>,
     starts: &KeyList,
     budget: Option<u64>,
     meter: &Meter<'_>,
 ) -> Result<Built, Reason> {
-    let (kind, pool) = (space.facts().kind, &WorkerPool::new(meter));
+    let (kind, pool) = (game.kind, &WorkerPool::new(meter));
     let solve = |index: Index, is_cut: bool| {
-        let job = Job { space, kind, index: &index, is_cut, pool, meter };
+        let job = Job { game, kind, index: &index, is_cut, pool, meter };
         let values = solve(&job)?;
         Ok::<_, Reason>(Entries::new(index, values, Entry::exact(kind.endless())))
     };
     let Some(bound) = budget.map(|budget| budget.saturating_add(1)) else {
         return Ok(Built {
-            entries: solve(reach::all(space, starts, pool, meter)?, false)?,
+            entries: solve(reach::all(game, starts, pool, meter)?, false)?,
             is_whole: true,
         });
     };
-    let reach::Near { set, spent, is_cut } = reach::near(space, starts, bound, pool, meter)?;
+    let reach::Near { set, spent, is_cut } = reach::near(game, starts, bound, pool, meter)?;
     let mut entries = solve(Index::Hashed(set), is_cut)?;
     if is_cut {
         // A solution that leaves these states costs at least what is left of the bound.
@@ -65,7 +66,7 @@ fn solve(job: &Job<'_>) -> Result<Values, Reason> {
         Values::filled_by(job.index.len(), job.meter, solve)
     };
     let may_have_cycles = matches!(job.kind, ValueKind::Cost | ValueKind::Outcome);
-    if may_have_cycles && job.space.facts().retracts {
+    if may_have_cycles && job.game.facts().retracts {
         return fill(&mut |values| Backward::solve(job, values, None));
     }
     if job.kind != ValueKind::Cost {

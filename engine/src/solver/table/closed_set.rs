@@ -3,7 +3,7 @@
 //! If the answer is n, a state that costs g to reach is entered as at least n - g from a goal. That
 //! follows from its children's entries, and fails if the state is a goal.
 
-use super::space::Space;
+use super::Tabulation;
 use super::{Built, reach};
 use crate::Reason;
 use crate::limits::{Meter, WorkerPool};
@@ -18,17 +18,17 @@ pub(crate) struct Path {
 
 /// The entries that show that `solution` is the cheapest, or that there is none.
 pub(crate) fn prove(
-    space: &dyn Space,
+    game: Tabulation<'_>,
     starts: &KeyList,
     solution: Option<&Path>,
     meter: &Meter<'_>,
 ) -> Result<Built, Reason> {
     let bound = match solution {
         Some(path) => path.costs.iter().copied().map(u64::from).sum(),
-        None => space.facts().budget.map_or(u64::MAX, |budget| budget.saturating_add(1)),
+        None => game.facts().budget.map_or(u64::MAX, |budget| budget.saturating_add(1)),
     };
     let reach::Near { mut set, spent, is_cut } =
-        reach::near(space, starts, bound, &WorkerPool::new(meter), meter)?;
+        reach::near(game, starts, bound, &WorkerPool::new(meter), meter)?;
     let mut ways = HashMap::new();
     if let Some(Path { keys, costs }) = solution {
         let mut worth = Worth::ZERO;

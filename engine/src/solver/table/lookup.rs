@@ -1,11 +1,12 @@
 //! Values, best moves and lines from the entries of a table. Each is given only if the entries prove it.
 
 use super::Value;
-use crate::game::{Game, Referee};
+use crate::game::{AnyMove, State};
 use crate::limits::Meter;
+use crate::store::BudgetedVec;
 use crate::store::table::{Entry, ValueKind, Worth};
-use crate::store::{BudgetedVec, Registry};
-use crate::{Fate, GameState, Stop};
+use crate::{Fate, Stop};
+use hashbrown::HashTable;
 
 /// The form of the values that a solver gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,63 +79,66 @@ impl Tells {
 }
 
 /// The entries of some table, by the literal states of its game.
-pub(crate) struct Lookup<'l, S: GameState> {
-    pub(crate) referee: Referee<'l, S>,
+pub(crate) struct Lookup<'l> {
     pub(crate) kind: ValueKind,
-    pub(crate) entry: &'l mut dyn FnMut(&S) -> Result<Entry, Stop>,
+    pub(crate) find: &'l dyn Fn(&State<'_>) -> Result<Option<Entry>, Stop>,
 }
 
-impl<S: GameState> Lookup<'_, S> {
-    /// What the table says of a state, or else of its children. Many a set position follows no move.
-    #[inline(never)]
-    pub(crate) fn look(&mut self, state: &S) -> Result<Entry, Stop> {
-        let own = (self.entry)(state)?;
-        if own != self.kind.unknown()
-            || self.kind == ValueKind::Grundy
-            || self.referee.is_goal(state)
-        {
+impl Lookup<'_> {
+    /// What the table says of a state itself.
+    pub(crate) fn entry(&self, state: &State<'_>) -> Result<Entry, Stop> {
+        Ok((self.find)(state)?.unwrap_or(self.kind.unknown()))
+    }
+
+    /// What the table says of a state, or else of its children. A composed position often follows no
+    /// move, and so has no entry.
+    pub(crate) fn look(&self, state: &State<'_>) -> Result<Entry, Stop> {
+        let own = self.entry(state)?;
+        if own != self.kind.unknown() || self.kind == ValueKind::Grundy || state.is_goal() {
             return Ok(own);
         }
-        let rated = self.rate(state, &self.referee.moves(state))?;
+        let rated = self.rate(state)?;
         Ok(if rated.is_empty() { own } else { Entry::best_of(rated.into_iter()) })
     }
 
-    /// What each of a state's `moves` is worth to the player who makes it. In a table of Grundy
-    /// values, that is a win or a loss.
-    #[inline(never)]
-    pub(crate) fn rate(&mut self, state: &S, moves: &[S::Move]) -> Result<Vec<Entry>, Stop> {
-        let mut entries = Vec::with_capacity(moves.len());
-        for &mv in moves {
-            let child = (self.entry)(&state.apply(self.referee.rules, mv))?;
-            entries.push(worth_of_move(self.kind, child, self.referee.label(state, mv)));
-        }
-        Ok(entries)
+    /// The value of each move of a state, for the player who makes it. In a table of Grundy values,
+    /// that is a win or a loss.
+    pub(crate) fn rate(&self, state: &State<'_>) -> Result<Vec<Entry>, Stop> {
+        let rate =
+            |mv| Ok(worth_of_move(self.kind, self.entry(&state.after(mv))?, state.label(mv)));
+        state.moves()?.map(rate).collect()
     }
 
-    /// Best moves from `start`: to a goal or the end of the game, or in a draw until a state
-    /// repeats. `None` if the table does not show them all.
+    /// The indices of the best moves from `state`, and their cost. They lead to a goal or the end of
+    /// the game, or in a draw until a state repeats. `None` if the table does not show them all.
     pub(crate) fn line(
-        &mut self,
-        start: &S,
+        &self,
+        mut state: State<'_>,
         meter: &Meter<'_>,
-    ) -> Result<Option<Vec<S::Move>>, Stop> {
-        let mut seen = Registry::new(Game::new(self.referee.rules).whole(), meter);
-        let (mut state, mut line) = (start.clone(), BudgetedVec::new(meter.account()));
+    ) -> Result<Option<(Vec<usize>, u64)>, Stop> {
+        let (mut seen, mut line, mut cost) =
+            (HashTable::new(), BudgetedVec::new(meter.account()), 0);
         loop {
             meter.check_step(line.len())?;
-            let (entry, moves) = (self.look(&state)?, self.referee.moves(&state));
-            let is_over = moves.is_empty() && self.kind != ValueKind::Cost;
-            if is_over || self.referee.is_goal(&state) {
-                return Ok(Some(line.into_vec()));
+            if state.is_goal() || (state.move_count()? == 0 && self.kind != ValueKind::Cost) {
+                return Ok(Some((line.into_vec(), cost)));
             }
-            if (seen.intern(state.clone(), meter)?.0 as usize) < line.len() {
-                return Ok((entry == Entry::exact(self.kind.endless())).then(|| line.into_vec()));
+            let (entry, hash) = (self.look(&state)?, state.hash());
+            let is_draw = entry == Entry::exact(self.kind.endless());
+            if seen.find(hash, |old| *old == state).is_some() {
+                return Ok(is_draw.then(|| (line.into_vec(), cost)));
             }
-            let Some(best) = best_move(self.kind, entry, &self.rate(&state, &moves)?) else {
+            let Some(best) = best_move(self.kind, entry, &self.rate(&state)?) else {
                 return Ok(None);
             };
-            line.push(moves[best])?;
-            state = state.apply(self.referee.rules, moves[best]);
+            line.push(best)?;
+            cost += state.cost(AnyMove::Legal(best));
+            let next = state.after(AnyMove::Legal(best));
+            let last = std::mem::replace(&mut state, next);
+            // Any other exact entry says how many moves are left, so its state cannot come again.
+            if is_draw || !entry.is_exact() {
+                seen.insert_unique(hash, last, State::hash);
+            }
         }
     }
 }

@@ -31,20 +31,21 @@
 mod api;
 mod backward;
 mod build;
+pub(crate) mod checker;
 pub(crate) mod closed_set;
-mod line_check;
 pub(crate) mod lookup;
 mod parents;
 mod post_order;
 mod reach;
-mod space;
+pub(crate) mod saved;
 pub(crate) mod strategy;
 mod sweeps;
 mod tabulation;
+mod walker;
 
 pub use super::value::Value;
 pub use api::{Spec, Table};
 pub(crate) use build::{Built, build, build_within};
-pub(crate) use space::Space;
-pub(crate) use tabulation::{Holding, Retract, Tabulation, hold_to_sample, lacks_bytes};
-pub(crate) use tabulation::{other_rules, other_version, outdated, retract};
+pub(crate) use saved::Holding;
+pub(crate) use tabulation::{Tabulation, hold_to_sample, lacks_bytes, resample};
+pub(crate) use tabulation::{other_rules, other_version, outdated};

@@ -1,6 +1,6 @@
 //! The edges of a game in reverse, for one that has few and no hook to list them.
 
-use super::space::{Job, Walker};
+use super::walker::{Job, Walker};
 use crate::Reason;
 use crate::store::BudgetedVec;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

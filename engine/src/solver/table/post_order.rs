@@ -3,7 +3,7 @@
 //! Threads start from different states and share the values. Two that meet do some work twice, and
 //! write the same.
 
-use super::space::{Job, Walker, edges};
+use super::walker::{Job, Walker, edges};
 use crate::Reason;
 use crate::store::BudgetedVec;
 use crate::store::table::{Entry, ValueKind, Values, Worth};

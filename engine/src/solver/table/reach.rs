@@ -1,6 +1,7 @@
 //! Finds the states that the starts can reach, and numbers them.
 
-use super::space::{Explorer, Space, Steps};
+use super::tabulation::{Expander, Tabulation};
+use crate::game::Steps;
 use crate::limits::{Meter, NodeCounter, WorkerPool};
 use crate::store::BudgetedVec;
 use crate::store::table::{
@@ -16,13 +17,13 @@ const SHARES: usize = 32;
 
 /// Every state that `starts` can reach. They are hashed until a bitmap of their ranks pays.
 pub(super) fn all(
-    space: &dyn Space,
+    game: Tabulation<'_>,
     starts: &KeyList,
     pool: &WorkerPool,
     meter: &Meter<'_>,
 ) -> Result<Index, Reason> {
-    let mut ranks = space.facts().ranks;
-    let (mut set, mut rounds) = (KeySet::new(meter), Rounds::new(space, pool, meter));
+    let mut ranks = game.facts().ranks;
+    let (mut set, mut rounds) = (KeySet::new(meter), Rounds::new(game, pool, meter));
     for (step, key) in starts.iter().enumerate() {
         meter.check_step(step)?;
         set.intern(key, meter)?;
@@ -32,7 +33,7 @@ pub(super) fn all(
         meter.prove(Known::StatesAtLeast(set.len() as u64));
         if let Some(count) = ranks.take_if(|&mut count| is_worth_a_bitmap(set.len(), count)) {
             match Marks::new(count, meter) {
-                Ok(marks) => return flood(space, marks, set, next, pool, meter).map(Index::Ranked),
+                Ok(marks) => return flood(game, marks, set, next, pool, meter).map(Index::Ranked),
                 Err(Reason::Memory) => {}
                 Err(reason) => return Err(reason),
             }
@@ -50,14 +51,14 @@ pub(super) fn all(
 
 /// Goes on in a bitmap. The states of `set` from `next` on have not been expanded.
 fn flood(
-    space: &dyn Space,
+    game: Tabulation<'_>,
     mut marks: Marks,
     set: KeySet,
     next: usize,
     pool: &WorkerPool,
     meter: &Meter<'_>,
 ) -> Result<RankSet, Reason> {
-    let count = space.facts().ranks.unwrap_or(0);
+    let count = game.facts().ranks.unwrap_or(0);
     for (number, &rank) in set.ranks().iter().enumerate() {
         if rank >= count {
             return Err(Reason::Packing);
@@ -66,11 +67,11 @@ fn flood(
     }
     drop(set);
     let visit = || -> Visit<'_> {
-        let (mut explorer, mut nodes, mut steps) =
-            (space.explorer(), meter.node_counter(), Steps::default());
+        let (mut expander, mut nodes, mut steps) =
+            (game.expander(), meter.node_counter(), Steps::default());
         Box::new(move |rank, found| {
             nodes.tick()?;
-            explorer.open(StateKey::Rank(rank), Some(&mut steps))?;
+            expander.open(StateKey::Rank(rank), Some(&mut steps))?;
             std::mem::swap(found, &mut steps.keys.ranks);
             Ok(())
         })
@@ -92,7 +93,7 @@ pub(super) struct Near {
 
 /// The states that `starts` can reach at a cost below `bound`, by Dijkstra's algorithm.
 pub(super) fn near(
-    space: &dyn Space,
+    game: Tabulation<'_>,
     starts: &KeyList,
     bound: u64,
     pool: &WorkerPool,
@@ -100,7 +101,7 @@ pub(super) fn near(
 ) -> Result<Near, Reason> {
     let mut near =
         Near { set: KeySet::new(meter), spent: BudgetedVec::new(meter.account()), is_cut: false };
-    let (mut queue, mut rounds) = (BTreeMap::new(), Rounds::new(space, pool, meter));
+    let (mut queue, mut rounds) = (BTreeMap::new(), Rounds::new(game, pool, meter));
     let offer = |near: &mut Near,
                  queue: &mut BTreeMap<u64, BudgetedVec<u32>>,
                  key: StateKey<'_>,
@@ -152,7 +153,7 @@ pub(super) fn near(
 struct Rounds<'r> {
     pool: &'r WorkerPool,
     meter: &'r Meter<'r>,
-    space: &'r dyn Space,
+    game: Tabulation<'r>,
     shares: Vec<Share<'r>>,
     /// How many states the next round should have.
     len: usize,
@@ -160,7 +161,7 @@ struct Rounds<'r> {
 
 #[repr(align(128))]
 struct Share<'s> {
-    explorer: Box<dyn Explorer + 's>,
+    expander: Expander<'s>,
     children: Steps,
     kept: Steps,
     moves: usize,
@@ -169,8 +170,8 @@ struct Share<'s> {
 type Keep<'k> = dyn Fn(StateKey<'_>, u32) -> bool + Sync + 'k;
 
 impl<'r> Rounds<'r> {
-    fn new(space: &'r dyn Space, pool: &'r WorkerPool, meter: &'r Meter<'r>) -> Self {
-        Self { pool, meter, space, shares: Vec::new(), len: 1 }
+    fn new(game: Tabulation<'r>, pool: &'r WorkerPool, meter: &'r Meter<'r>) -> Self {
+        Self { pool, meter, game, shares: Vec::new(), len: 1 }
     }
 
     /// The children of `states` that are to `keep`.
@@ -184,7 +185,7 @@ impl<'r> Rounds<'r> {
         let count = if is_large { SHARES } else { 1 };
         while self.shares.len() < count {
             let (children, kept) = Default::default();
-            self.shares.push(Share { explorer: self.space.explorer(), children, kept, moves: 0 });
+            self.shares.push(Share { expander: self.game.expander(), children, kept, moves: 0 });
         }
         let (meter, shares) = (self.meter, &mut self.shares[..count]);
         self.pool.each(is_large, shares, &|at, share| {
@@ -206,13 +207,13 @@ impl Share<'_> {
         keep: &Keep<'_>,
         mut nodes: NodeCounter<'_>,
     ) -> Result<(), Reason> {
-        let Self { explorer, children, kept, moves } = self;
+        let Self { expander, children, kept, moves } = self;
         kept.keys.clear();
         kept.labels.clear();
         *moves = 0;
         for &state in states {
             nodes.tick()?;
-            *moves += explorer.open(set.key(state as usize), Some(children))?.moves;
+            *moves += expander.open(set.key(state as usize), Some(children))?.moves;
             set.prefetch(&children.keys);
             for (key, &label) in children.keys.iter().zip(&children.labels) {
                 if keep(key, label) {

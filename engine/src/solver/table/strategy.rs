@@ -3,7 +3,8 @@
 //! A solver is asked which move to take, and may be wrong: the result is checked like any proof.
 
 use super::Built;
-use super::space::{Explorer, Space, Steps};
+use super::tabulation::{Expander, Tabulation};
+use crate::game::Steps;
 use crate::limits::{Meter, NodeCounter};
 use crate::store::BudgetedVec;
 use crate::store::table::{Entries, Entry, Index, KeySet, StateKey, ValueKind, Worth};
@@ -52,7 +53,7 @@ pub(crate) type Oracle<'o> = dyn FnMut(StateKey<'_>, Aim) -> Result<Worth, Stop>
 
 pub(crate) struct Strategy<'s> {
     kind: ValueKind,
-    explorer: Box<dyn Explorer + 's>,
+    expander: Expander<'s>,
     meter: &'s Meter<'s>,
     nodes: NodeCounter<'s>,
     set: KeySet,
@@ -70,10 +71,10 @@ enum Task {
 }
 
 impl<'s> Strategy<'s> {
-    pub(crate) fn new(space: &'s dyn Space, hurries: bool, meter: &'s Meter<'s>) -> Self {
+    pub(crate) fn new(game: Tabulation<'s>, hurries: bool, meter: &'s Meter<'s>) -> Self {
         Self {
-            kind: space.facts().kind,
-            explorer: space.explorer(),
+            kind: game.kind,
+            expander: game.expander(),
             meter,
             nodes: meter.node_counter(),
             set: KeySet::new(meter),
@@ -137,7 +138,7 @@ impl<'s> Strategy<'s> {
             return Err(Reason::Cycle.into());
         }
         self.nodes.tick()?;
-        if let Some(ending) = self.explorer.open(self.set.key(state), Some(&mut self.steps))?.ending
+        if let Some(ending) = self.expander.open(self.set.key(state), Some(&mut self.steps))?.ending
         {
             *entry = Entry::exact(ending);
             return if aim.is_met(*entry) { Ok(()) } else { Err(Reason::UnsoundHook.into()) };
@@ -195,7 +196,7 @@ impl<'s> Strategy<'s> {
     }
 
     fn leave(&mut self, state: usize, aim: Aim) -> Result<(), Reason> {
-        self.explorer.open(self.set.key(state), Some(&mut self.steps))?;
+        self.expander.open(self.set.key(state), Some(&mut self.steps))?;
         let children = self.steps.keys.iter().zip(&self.steps.labels);
         let moves = children.map(|(key, &label)| self.kind.entry_before(self.known(key).0, label));
         let derived = Entry::best_of(moves);

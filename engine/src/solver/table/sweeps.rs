@@ -4,7 +4,7 @@
 //! Wins, losses and solutions only appear and get shorter, and after n sweeps all that take up to
 //! n moves are exact.
 
-use super::space::{Job, Walker, edges};
+use super::walker::{Job, Walker, edges};
 use crate::Reason;
 use crate::store::table::{Entry, ValueKind, Values};
 use std::ops::Range;

@@ -109,6 +109,20 @@ pub(super) fn check_encoding<S: GameState>(
     })
 }
 
+/// Checks a packing that sees the rules.
+pub(super) fn check_packing_under_rules<S: GameState>(
+    graph: &ReferenceGraph<'_, S>,
+    packing: crate::Packing<S>,
+) -> Checked<S> {
+    let Some(packer) = packing.under(graph.referee.rules) else { return Ok(()) };
+    graph.each(&mut |_, state| {
+        let mut bytes = Vec::new();
+        let back = packer.pack(state, &mut bytes).and_then(|()| packer.unpack(&bytes));
+        (back.as_ref() != Ok(state))
+            .then(|| ("packing", format!("its bytes {bytes:?} do not give it back")))
+    })
+}
+
 pub(super) fn check_packing<S: GameState>(
     graph: &ReferenceGraph<'_, S>,
     codec: Codec<S>,

@@ -201,8 +201,10 @@ impl<S: GameState> Hooks<S> {
         if let Some(encoding) = encoding {
             abilities::check_encoding(graph, encoding)?;
         }
-        if let Some(codec) = packing().and_then(|packing| packing.codec()) {
-            abilities::check_packing(graph, codec)?;
+        match packing().map(|packing| packing.codec().ok_or(packing)) {
+            Some(Ok(codec)) => abilities::check_packing(graph, codec)?,
+            Some(Err(packing)) => abilities::check_packing_under_rules(graph, packing)?,
+            None => {}
         }
         Ok(())
     }

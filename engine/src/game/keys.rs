@@ -1,8 +1,5 @@
 //! The keys under which a table files its states: their ranks, or else their bytes.
 
-use crate::game::Packer;
-use crate::{GameState, Reason};
-
 /// Keys are ordered as numbers, or as strings of bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum StateKey<'k> {
@@ -14,8 +11,8 @@ pub(crate) enum StateKey<'k> {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct KeyList {
     pub(crate) ranks: Vec<u64>,
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
+    pub(super) bytes: Vec<u8>,
+    pub(super) ends: Vec<usize>,
 }
 
 impl KeyList {
@@ -67,32 +64,5 @@ impl KeyList {
     /// About the memory that it takes.
     pub(crate) fn size(&self) -> usize {
         self.bytes.len() + 8 * self.len()
-    }
-
-    /// Appends the key of `state`.
-    #[inline(never)]
-    pub(crate) fn push_state<S: GameState>(
-        &mut self,
-        packer: &Packer<'_, S>,
-        state: &S,
-    ) -> Result<(), Reason> {
-        if let Some(rank) = packer.rank(state) {
-            self.ranks.push(rank);
-        } else {
-            packer.pack(state, &mut self.bytes)?;
-            self.ends.push(self.bytes.len());
-        }
-        Ok(())
-    }
-}
-
-impl StateKey<'_> {
-    /// The state that has this key.
-    #[inline(never)]
-    pub(crate) fn state<S: GameState>(self, packer: &Packer<'_, S>) -> Result<S, Reason> {
-        match self {
-            Self::Rank(rank) => packer.unrank(rank).ok_or(Reason::Packing),
-            Self::Bytes(bytes) => packer.unpack(bytes),
-        }
     }
 }

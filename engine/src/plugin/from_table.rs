@@ -3,12 +3,16 @@
 use super::request::Detail;
 use super::roster::SolverInfo;
 use super::{Answer, Value};
+use crate::game::{State, View};
 use crate::limits::Meter;
 use crate::store::BudgetedVec;
 use crate::store::table::{Entry, ValueKind, Worth};
 use crate::table::lookup::{Lookup, Tells};
-use crate::verify::replay;
-use crate::{GameState, Reason, Stop};
+use crate::table::{Holding, Tabulation};
+use crate::{Reason, Stop};
+
+/// An answer, if a table has it. Each move is its index among the legal moves of its state.
+pub(super) type Found = Result<Option<Answer<usize>>, Stop>;
 
 /// What is wanted of a table.
 #[derive(Clone, Copy)]
@@ -20,33 +24,44 @@ pub(super) struct Question {
     pub(super) budget: Option<u64>,
 }
 
-/// The answer for `starts`, if the table has all that is wanted.
-pub(super) fn look_up<S: GameState>(
-    table: &mut Lookup<'_, S>,
-    starts: &[S],
+/// The answer for the starts of `game`, if the `table` has all that is wanted.
+pub(super) fn from_table(
+    table: &Holding,
+    game: Tabulation<'_>,
     question: Question,
     meter: &Meter<'_>,
-) -> Result<Option<Answer<S::Move>>, Stop> {
+) -> Found {
+    table.check_lines(game, question.detail == Detail::EveryMove, meter)?;
+    let lookup = Lookup { kind: game.kind, find: &|state| table.entry(state) };
+    look_up(&lookup, &*game.game.view(), question, meter)
+}
+
+/// [`from_table`], for entries that are found in any way.
+pub(super) fn look_up(
+    table: &Lookup<'_>,
+    view: &dyn View,
+    question: Question,
+    meter: &Meter<'_>,
+) -> Found {
     let (kind, Question { model: (solver, tells), detail, .. }) = (table.kind, question);
-    let found =
-        question.values(kind, starts.len(), &mut |start| table.look(&starts[start]), meter)?;
-    let Some((values, start)) = found else { return Ok(None) };
+    let look = &mut |start| table.look(&State::start(view, start));
+    let Some((values, start)) = question.values(kind, view.facts().starts, look, meter)? else {
+        return Ok(None);
+    };
     let mut answer = Answer::of_each(values).starting_at(start);
     let has_line = match tells {
         Tells::Cost => answer.value() != Value::Unsolvable,
         _ => detail != Detail::Value && tells != Tells::Grundy && solver.searches,
     };
     if has_line {
-        match table.line(&starts[start], meter) {
+        match table.line(State::start(view, start), meter) {
             Ok(None) => return Ok(None),
-            Ok(Some(line)) if tells == Tells::Cost => {
-                let cost = replay(table.referee, &starts[start], &line, |_, _| false);
-                if cost.map(Value::Solved) != Ok(answer.value()) {
-                    return Err(Reason::UnsoundHook.into());
-                }
-                answer = answer.with_moves(line);
+            Ok(Some((_, cost)))
+                if tells == Tells::Cost && answer.value() != Value::Solved(cost) =>
+            {
+                return Err(Reason::UnsoundHook.into());
             }
-            Ok(Some(line)) => answer = answer.with_moves(line),
+            Ok(Some((line, _))) => answer = answer.with_moves(line),
             Err(stop) if tells == Tells::Cost || stop.reason() == Reason::Table => {
                 return Err(stop);
             }
@@ -56,14 +71,9 @@ pub(super) fn look_up<S: GameState>(
     if tells != Tells::Cost
         && (detail == Detail::EveryMove || (detail == Detail::Moves && !has_line))
     {
-        let moves = table.referee.moves(&starts[0]);
-        let Some(rated) = question.rated(kind, answer.value(), &table.rate(&starts[0], &moves)?)
-        else {
-            return Ok(None);
-        };
-        for (at, value) in rated {
-            answer.rated.push((moves[at], value));
-        }
+        let moves = table.rate(&State::start(view, 0))?;
+        let Some(rated) = question.rated(kind, answer.value(), &moves) else { return Ok(None) };
+        answer.rated = rated;
         answer = answer.with_first_win_as_line();
     }
     Ok(Some(answer))

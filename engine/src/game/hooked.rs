@@ -1,0 +1,325 @@
+//! A game as one search sees it: the rules, and which of the hooks it may use.
+//!
+//! The choice is a value and not a type, so each solver is compiled once for a game, however it is
+//! run. Solvers call hooks through [`Game`], which is what makes `--plain` work for them. Ranks and
+//! summaries are other ways to store a game, and `--plain` picks a solver without them.
+
+use super::misere::MISERE_ENDING;
+use super::{Codec, GameState, Impartial, List, Moves, Packer, Packing, is_bulky};
+use super::{Puzzle, Ranked, TwoPlayer, Weighted};
+use crate::hardware::tuned_if;
+use crate::{Limits, Meter, Report, Stop};
+use std::any::Any;
+
+/// The hooks that a search may use.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum HookChoice {
+    None,
+    Canonical,
+    All,
+}
+
+/// The rules of a game whose states are `S`, with a choice of its hooks.
+pub(crate) struct Game<'r, S: GameState> {
+    pub(crate) rules: &'r S::Rules,
+    hooks: HookChoice,
+    is_misere: bool,
+    /// Whether tables hold whole states, whatever the packing says.
+    keeps_whole: bool,
+    /// Whether one move is known to undo any move.
+    pub(crate) is_reversible: bool,
+    /// Whether these states are summaries, of another type than the problem's own states.
+    is_other_type: bool,
+    packing: Pack<S>,
+    /// What takes the place of `packing` on disk.
+    saved_as: Option<Pack<S>>,
+}
+
+/// A function like [`GameState::packing`].
+pub(crate) type Pack<S> = fn() -> Option<Packing<S>>;
+
+impl<S: GameState> Clone for Game<'_, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S: GameState> Copy for Game<'_, S> {}
+
+impl<'r, S: GameState> Game<'r, S> {
+    /// The game with all of its hooks.
+    #[inline(always)]
+    pub(crate) fn new(rules: &'r S::Rules) -> Self {
+        Self {
+            rules,
+            hooks: HookChoice::All,
+            is_misere: false,
+            keeps_whole: false,
+            is_reversible: false,
+            is_other_type: false,
+            packing: S::packing,
+            saved_as: None,
+        }
+    }
+
+    /// The literal rules. States are still stored as the packing says.
+    pub(crate) fn plain(self) -> Self {
+        Self { hooks: HookChoice::None, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_plain(self) -> bool {
+        self.hooks == HookChoice::None
+    }
+
+    pub(crate) fn is_misere(self) -> bool {
+        self.is_misere
+    }
+
+    /// The game with no hook but `canonical`. The others hold only on the way to a goal or a win.
+    pub(crate) fn only_canonical(self) -> Self {
+        Self { hooks: self.hooks.min(HookChoice::Canonical), ..self }
+    }
+
+    /// The game played so that whoever cannot move wins, as [`Misere`](super::Misere) plays it.
+    pub(crate) fn misere(self) -> Self {
+        Self { is_misere: true, ..self.only_canonical() }
+    }
+
+    /// The same choice of hooks for other states under the same rules.
+    pub(crate) fn with_states<T: GameState<Rules = S::Rules>>(self) -> Game<'r, T> {
+        let Self { hooks, is_misere, keeps_whole, .. } = self;
+        Game { hooks, is_misere, keeps_whole, ..Game::new(self.rules) }
+    }
+
+    /// The game of this one's summaries. A summary of the same type keeps the packing.
+    pub(crate) fn summary<T: GameState<Rules = S::Rules> + 'static>(self) -> Game<'r, T>
+    where
+        S: 'static,
+    {
+        let same_type = (&self.packing as &dyn Any).downcast_ref::<Pack<T>>().copied();
+        let (is_other_type, packing) = (same_type.is_none(), same_type.unwrap_or(T::packing));
+        Game { is_other_type, packing, ..self.with_states() }
+    }
+
+    /// What the author must do to give the states bytes.
+    pub(crate) fn packing_advice(self) -> &'static str {
+        if self.is_other_type {
+            "the search stores summaries, so derive serde's `Serialize` and `Deserialize` for the \
+            `Summary` type, and return `Some(Packing::serde())` from its `packing`"
+        } else {
+            "derive serde's `Serialize` and `Deserialize`, and add `.packed()` to the solvers or \
+            `packing` to the game"
+        }
+    }
+
+    pub(crate) fn with_packing(self, packing: Pack<S>) -> Self {
+        Self { packing, ..self }
+    }
+
+    pub(crate) fn reversible(self, is_reversible: bool) -> Self {
+        Self { is_reversible, ..self }
+    }
+
+    /// The game with whole states in its tables, so that a wrong packing cannot change a result.
+    pub(crate) fn whole(self) -> Self {
+        Self { keeps_whole: true, ..self }
+    }
+
+    /// The bytes that tables store in place of states, if they do.
+    #[inline(always)]
+    pub(crate) fn codec(self) -> Option<Codec<S>> {
+        if !const { is_bulky::<S>() } || self.keeps_whole {
+            return None;
+        }
+        (self.packing)().filter(Packing::is_for_memory)?.codec()
+    }
+
+    /// The bytes for the disk and the network, if states have any.
+    #[inline(never)]
+    pub(crate) fn packer(self) -> Option<Packer<'r, S>> {
+        (self.saved_as.and_then(|packing| packing()?.under(self.rules)))
+            .or_else(|| (self.packing)()?.under(self.rules))
+    }
+
+    /// [`Meter::run`] for a search of this game.
+    pub(crate) fn run<T>(
+        self,
+        limits: &Limits,
+        search: impl FnOnce(&Meter<'_>) -> Result<T, Stop>,
+    ) -> Report<T> {
+        Meter::run(limits, search).advised(self.would_gain_by_packing())
+    }
+
+    /// The advice for states that own memory and have no bytes.
+    pub(crate) fn would_gain_by_packing(self) -> Option<&'static str> {
+        (std::mem::needs_drop::<S>() && (self.packing)().is_none()).then(|| self.packing_advice())
+    }
+
+    /// Runs a hot loop. The usual search, with all hooks, gets a copy of it that tests no choice of
+    /// hooks and uses the processor's bit instructions.
+    #[inline(always)]
+    pub(crate) fn tuned<T>(self, work: impl FnOnce(Self) -> T) -> T {
+        tuned_if(
+            self.uses_all_hooks(),
+            #[inline(always)]
+            |is_tuned| {
+                work(if is_tuned {
+                    Self { hooks: HookChoice::All, is_misere: false, ..self }
+                } else {
+                    self
+                })
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn uses_all_hooks(self) -> bool {
+        self.hooks == HookChoice::All
+    }
+
+    /// Refills `moves` with every legal move.
+    #[inline(always)]
+    pub(crate) fn moves<'m>(self, state: &S, moves: &'m mut Moves<S::Move>) -> &'m [S::Move] {
+        moves.clear();
+        state.moves(self.rules, moves);
+        moves
+    }
+
+    /// Every legal move in a new list, for code that is not hot.
+    #[inline(never)]
+    pub(crate) fn legal_moves(self, state: &S) -> Moves<S::Move> {
+        let mut moves = Moves::new();
+        self.list_moves(state, &mut moves);
+        moves
+    }
+
+    /// [`moves`](Self::moves), for code that is not hot. All such code shares one copy of the rules.
+    #[inline(never)]
+    pub(crate) fn list_moves(self, state: &S, moves: &mut Moves<S::Move>) {
+        self.moves(state, moves);
+    }
+
+    /// The state after a move, for code that is not hot.
+    #[inline(never)]
+    pub(crate) fn play(self, state: &S, mv: S::Move) -> S {
+        state.apply(self.rules, mv)
+    }
+
+    /// The line from `start` whose moves have these `indices` among the legal ones.
+    #[inline(never)]
+    pub(crate) fn moves_at(self, start: &S, indices: &[usize]) -> Vec<S::Move> {
+        let (mut state, mut line) = (start.clone(), Vec::new());
+        for &index in indices {
+            let mv = self.legal_moves(&state)[index];
+            state = self.play(&state, mv);
+            line.push(mv);
+        }
+        line
+    }
+
+    /// Refills `moves` with the moves worth searching.
+    #[inline(always)]
+    pub(crate) fn candidates<'m>(self, state: &S, moves: &'m mut Moves<S::Move>) -> &'m [S::Move] {
+        moves.clear();
+        if self.uses_all_hooks() {
+            state.candidates(self.rules, moves);
+        } else {
+            state.moves(self.rules, moves);
+        }
+        moves
+    }
+
+    #[inline(always)]
+    pub(crate) fn canonical(self, state: S) -> S {
+        if self.is_plain() { state } else { state.canonical(self.rules) }
+    }
+
+    /// The canonical form of the state after `mv`.
+    #[inline(always)]
+    pub(crate) fn child(self, state: &S, mv: S::Move) -> S {
+        self.canonical(state.apply(self.rules, mv))
+    }
+}
+
+impl<S: Ranked> Game<'_, S> {
+    /// The game with ranks as its bytes on disk, where it has any. A ranked search saves those even
+    /// if its bits do not fit, so that a run with more memory can go on with them.
+    pub(crate) fn saved_as_ranks(self) -> Self {
+        Self { saved_as: Some(|| Some(Packing::ranked())), ..self }
+    }
+}
+
+impl<S: Weighted> Game<'_, S> {
+    #[inline(always)]
+    pub(crate) fn cost_bound(self, state: &S) -> Option<u64> {
+        if self.uses_all_hooks() { state.cost_bound(self.rules) } else { Some(0) }
+    }
+
+    pub(crate) fn sharpen_bound(self, nodes: u64, limits: &Limits) {
+        if self.uses_all_hooks() {
+            S::sharpen_cost_bound(self.rules, nodes, limits);
+        }
+    }
+}
+
+impl<S: Puzzle> Game<'_, S> {
+    #[inline(always)]
+    pub(crate) fn lower_bound(self, state: &S) -> u32 {
+        if self.uses_all_hooks() { state.lower_bound(self.rules) } else { 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn bound_after(self, state: &S, bound: u32, mv: S::Move, next: &S) -> u32 {
+        if self.uses_all_hooks() { state.bound_after(self.rules, bound, mv, next) } else { 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn undoes(self, mv: S::Move, last: S::Move) -> bool {
+        self.uses_all_hooks() && S::undoes(self.rules, mv, last)
+    }
+
+    #[inline(always)]
+    pub(crate) fn dominance(self, state: &S) -> Option<(S, u32)> {
+        if self.uses_all_hooks() { state.dominance(self.rules) } else { None }
+    }
+}
+
+impl<S: TwoPlayer> Game<'_, S> {
+    #[inline(always)]
+    pub(crate) fn final_score(self, state: &S) -> i32 {
+        if self.is_misere { MISERE_ENDING } else { state.final_score(self.rules) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn score_bounds(self, state: &S) -> (i32, i32) {
+        match self.hooks {
+            HookChoice::All => state.score_bounds(self.rules),
+            HookChoice::Canonical if self.is_misere => (-MISERE_ENDING, MISERE_ENDING),
+            _ => (-i32::MAX, i32::MAX),
+        }
+    }
+}
+
+impl<S: Impartial> Game<'_, S> {
+    /// Refills `parts` with the independent games that `state` is the sum of.
+    #[inline(always)]
+    pub(crate) fn components(self, state: S, parts: &mut List<S>) {
+        parts.clear();
+        if self.uses_all_hooks() {
+            state.components(self.rules, parts);
+        } else {
+            parts.push(state);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn difficulty(self, state: &S) -> u32 {
+        if self.uses_all_hooks() { state.difficulty(self.rules) } else { 0 }
+    }
+}
+
+/// The view of a state that is the state, for solvers that can also search a summary of it.
+pub(crate) fn itself<S: GameState>(state: &S, _: &S::Rules) -> S {
+    state.clone()
+}

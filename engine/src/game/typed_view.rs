@@ -1,0 +1,287 @@
+//! The [erased view](super::view) of a game whose types are known.
+//!
+//! This file is compiled for every game, so it only fetches states and moves, and decides nothing.
+
+use super::view::{AnyGame, AnyMove, Ending, Facts, Keyed, Slots, State, Steps, View};
+use super::{Game, GameState, KeyList, List, Moves, Objective, Packer, Retractable, StateKey};
+use crate::Reason;
+use std::borrow::Cow;
+use std::cell::{Ref, RefCell};
+use std::fmt;
+use std::hash::BuildHasher;
+
+type Predecessors<S> = List<(S, <S as GameState>::Move)>;
+/// Lists the predecessors of a state in their canonical forms, and the labels of their moves.
+pub(crate) type Retract<S> = fn(&TypedGame<'_, S>, &S, &mut Predecessors<S>, &mut Vec<u32>);
+
+/// The [`Retract`] of a game that has the hook.
+pub(crate) fn retract<S: Retractable>(
+    typed: &TypedGame<'_, S>,
+    state: &S,
+    parents: &mut Predecessors<S>,
+    labels: &mut Vec<u32>,
+) {
+    let game = typed.game;
+    state.predecessors(game.rules, parents);
+    typed.objective.under(game.rules).label_all(parents, labels);
+    if !game.is_plain() {
+        parents.map_in_place(|(parent, mv)| (parent.canonical(game.rules), mv));
+    }
+}
+
+/// A game with its starts, ready to be erased.
+pub(crate) struct TypedGame<'r, S: GameState> {
+    game: Game<'r, S>,
+    objective: Objective<S>,
+    starts: Cow<'r, [S]>,
+    packer: Option<Packer<'r, S>>,
+    facts: Facts,
+    retract: Option<Retract<S>>,
+    /// Returns true for a state whose moves cannot be listed.
+    pub(crate) has_too_many_moves: fn(&S::Rules, &S) -> bool,
+    /// The [given](AnyMove::Given) moves.
+    pub(crate) line: &'r [S::Move],
+}
+
+impl<'r, S: GameState> TypedGame<'r, S> {
+    #[inline(never)]
+    pub(crate) fn new(game: Game<'r, S>, objective: Objective<S>, starts: Cow<'r, [S]>) -> Self {
+        let packer = game.packer();
+        let facts = Facts {
+            starts: starts.len(),
+            has_objective: !matches!(objective, Objective::None),
+            has_two_players: objective.has_two_players(),
+            budget: objective.under(game.rules).budget(),
+            is_plain: game.is_plain(),
+            is_misere: game.is_misere(),
+            packing: packer.as_ref().map(Packer::name),
+            packing_advice: game.packing_advice(),
+            ranks: packer.as_ref().and_then(Packer::rank_count),
+            retracts: game.is_reversible,
+        };
+        let has_too_many_moves = |_: &S::Rules, _: &S| false;
+        Self {
+            game,
+            objective,
+            starts,
+            packer,
+            facts,
+            retract: None,
+            has_too_many_moves,
+            line: &[],
+        }
+    }
+
+    pub(crate) fn set_retract(&mut self, retract: Option<Retract<S>>) {
+        self.facts.retracts |= retract.is_some();
+        self.retract = retract;
+    }
+
+    /// A view whose states can be [seen with their type](TypedView::state).
+    pub(crate) fn typed_view(&self) -> TypedView<'_, S> {
+        let (slots, places) = (Slots::default(), RefCell::new(Vec::new()));
+        TypedView { of: self, slots, places, moves: Moves::new(), parents: List::new() }
+    }
+
+    /// The state that has this `key`.
+    #[inline(never)]
+    pub(crate) fn state_of(&self, key: StateKey<'_>) -> Result<S, Reason> {
+        self.packer.as_ref().ok_or(Reason::Packing)?.state_of(key)
+    }
+}
+
+impl<S: GameState> AnyGame for TypedGame<'_, S> {
+    fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    fn view(&self) -> Box<dyn View + '_> {
+        Box::new(self.typed_view())
+    }
+}
+
+// Threads write to their views all the time, so no two may share a cache line.
+#[repr(align(128))]
+pub(crate) struct TypedView<'v, S: GameState> {
+    of: &'v TypedGame<'v, S>,
+    slots: Slots,
+    places: RefCell<Vec<Place<S>>>,
+    moves: Moves<S::Move>,
+    parents: Predecessors<S>,
+}
+
+/// What a slot holds. The moves are those of the state once they have been listed.
+struct Place<S: GameState> {
+    state: S,
+    moves: Moves<S::Move>,
+}
+
+impl<S: GameState> TypedView<'_, S> {
+    /// The typed form of one of this view's states.
+    pub(crate) fn state(&self, state: &State<'_>) -> Ref<'_, S> {
+        self.at(state.slot)
+    }
+
+    #[inline(never)]
+    fn at(&self, slot: usize) -> Ref<'_, S> {
+        Ref::map(self.places.borrow(), |places| &places[slot].state)
+    }
+
+    #[inline(never)]
+    fn put(&self, state: S) -> usize {
+        let (slot, mut places) = (self.slots.take(), self.places.borrow_mut());
+        match places.get_mut(slot) {
+            Some(place) => place.state = state,
+            None => places.push(Place { state, moves: Moves::new() }),
+        }
+        slot
+    }
+
+    #[inline(never)]
+    fn typed_move(&self, slot: usize, mv: AnyMove) -> S::Move {
+        match mv {
+            AnyMove::Legal(index) => self.places.borrow()[slot].moves[index],
+            AnyMove::Given(index) => self.of.line[index],
+        }
+    }
+
+    #[inline(never)]
+    fn canonical(&self, slot: usize) -> S {
+        self.of.game.canonical(self.at(slot).clone())
+    }
+
+    fn packer(&self) -> Result<&Packer<'_, S>, Reason> {
+        self.of.packer.as_ref().ok_or(Reason::Packing)
+    }
+}
+
+impl<S: GameState> View for TypedView<'_, S> {
+    fn facts(&self) -> &Facts {
+        &self.of.facts
+    }
+
+    fn slots(&self) -> &Slots {
+        &self.slots
+    }
+
+    fn put_start(&self, index: usize) -> usize {
+        self.put(self.of.starts[index].clone())
+    }
+
+    fn put_canonical(&self, slot: usize) -> usize {
+        self.put(self.canonical(slot))
+    }
+
+    fn put_child(&self, slot: usize, mv: AnyMove) -> usize {
+        let child = self.of.game.play(&self.at(slot), self.typed_move(slot, mv));
+        self.put(child)
+    }
+
+    fn put_key(&self, key: StateKey<'_>) -> Result<usize, Reason> {
+        Ok(self.put(self.of.state_of(key)?))
+    }
+
+    fn list_moves(&self, slot: usize) -> Option<usize> {
+        let Place { state, moves } = &mut self.places.borrow_mut()[slot];
+        if (self.of.has_too_many_moves)(self.of.game.rules, state) {
+            return None;
+        }
+        self.of.game.list_moves(state, moves);
+        Some(moves.len())
+    }
+
+    fn find_given(&self, slot: usize, index: usize) -> Option<usize> {
+        self.places.borrow()[slot].moves.iter().position(|&mv| mv == self.of.line[index])
+    }
+
+    fn label(&self, slot: usize, mv: AnyMove) -> u32 {
+        self.of.objective.under(self.of.game.rules).label(&self.at(slot), self.typed_move(slot, mv))
+    }
+
+    fn is_goal(&self, slot: usize) -> bool {
+        self.of.objective.under(self.of.game.rules).is_goal(&self.at(slot))
+    }
+
+    fn final_score(&self, slot: usize) -> Option<i32> {
+        self.of.objective.under(self.of.game.rules).final_score(&self.at(slot))
+    }
+
+    fn cost_bound(&self, slot: usize) -> Option<u64> {
+        match self.of.objective {
+            Objective::Goal { cost_bound, .. } => cost_bound(self.of.game, &self.at(slot)),
+            _ => Some(0),
+        }
+    }
+
+    fn are_equal(&self, slot: usize, other: usize) -> bool {
+        *self.at(slot) == *self.at(other)
+    }
+
+    fn hash(&self, slot: usize) -> u64 {
+        foldhash::quality::FixedState::default().hash_one(&*self.at(slot))
+    }
+
+    fn show(&self, slot: usize, mv: Option<AnyMove>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match mv {
+            Some(mv) => fmt::Display::fmt(&self.typed_move(slot, mv), f),
+            None => fmt::Debug::fmt(&*self.at(slot), f),
+        }
+    }
+
+    fn pack(&self, slot: usize, bytes: &mut Vec<u8>) -> Result<(), Reason> {
+        self.packer()?.pack(&self.at(slot), bytes)
+    }
+
+    fn push_key(&self, slot: usize, keys: &mut KeyList) -> Result<Keyed, Reason> {
+        let form = self.canonical(slot);
+        self.packer()?.push_key(&form, keys)?;
+        let key = keys.get(keys.len() - 1);
+        let is_beyond = self.of.facts.ranks.is_some_and(|count| key >= StateKey::Rank(count));
+        let is_own = !is_beyond && self.of.state_of(key)? == form;
+        Ok(Keyed { is_merged: form != *self.at(slot), is_own })
+    }
+
+    fn expand(
+        &mut self,
+        key: StateKey<'_>,
+        children: Option<&mut Steps>,
+    ) -> Result<(Ending, usize), Reason> {
+        let TypedGame { game, objective, ref packer, has_too_many_moves, .. } = *self.of;
+        let (referee, packer) =
+            (objective.under(game.rules), packer.as_ref().ok_or(Reason::Packing)?);
+        let state = &packer.state_of(key)?;
+        if has_too_many_moves(game.rules, state) {
+            return Err(Reason::TooManyMoves);
+        }
+        let moves = game.moves(state, &mut self.moves);
+        if let Some(Steps { keys, labels }) = children {
+            keys.clear();
+            labels.clear();
+            for &mv in moves {
+                packer.push_key(&game.child(state, mv), keys)?;
+                labels.push(referee.label(state, mv));
+            }
+        }
+        let score = if moves.is_empty() { referee.final_score(state) } else { None };
+        Ok((Ending { is_goal: referee.is_goal(state), score }, moves.len()))
+    }
+
+    fn predecessors(&mut self, key: StateKey<'_>, parents: &mut Steps) -> Result<(), Reason> {
+        // In a reversible puzzle, a state's parents are its children.
+        let Some(retract) = self.of.retract else {
+            return self.expand(key, Some(parents)).map(drop);
+        };
+        let (packer, Steps { keys, labels }) =
+            (self.of.packer.as_ref().ok_or(Reason::Packing)?, parents);
+        keys.clear();
+        labels.clear();
+        self.parents.clear();
+        retract(self.of, &packer.state_of(key)?, &mut self.parents, labels);
+        if !packer.rank_all(&self.parents, &mut keys.ranks) {
+            for (parent, _) in &*self.parents {
+                packer.push_key(parent, keys)?;
+            }
+        }
+        Ok(())
+    }
+}
