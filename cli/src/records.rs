@@ -12,7 +12,6 @@ const OFTEN_NUMBERS: [&str; 2] = ["answer", "solutions"];
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
     /// The judge's output, or a table
-    #[value(alias = "table", alias = "text")]
     Judge,
     /// One object a line, one a case
     Json,

@@ -3,7 +3,7 @@
 use crate::status::{self, guarded};
 use gamesearch::Stop;
 use gamesearch::erased::{
-    Claimed, Detail, ErasedProblem, Position, Solution, Standing, read_claim,
+    Claimed, Detail, ErasedProblem, PlayState, Position, Solution, read_claim,
 };
 
 /// The moves of `text`, if the problem does not write them a line each.
@@ -41,7 +41,7 @@ pub(crate) fn answer_lines(
         lines.iter().try_fold(start.at_start(0), |position, line| Some(position.play(line)?.1))
     };
     let cost_of = |lines: &[&str]| {
-        play(lines).filter(|end| end.standing() == Standing::Solved).map(|end| end.spent())
+        play(lines).filter(|end| end.play_state() == PlayState::Solved).map(|end| end.spent())
     };
     let solves = |lines: &[&str]| cost_of(lines).is_some();
     // A plan below its own cost needs no search, which might give another answer or none.
@@ -64,7 +64,8 @@ pub(crate) fn answer_lines(
     }
     // A number can be both an answer and a move. Then it is the answer above the solver's own
     // moves, or above a solution that it would spoil.
-    let may_be_best = |end: Box<dyn Position>| rest.len() < 2 || end.standing() != Standing::Open;
+    let may_be_best =
+        |end: Box<dyn Position>| rest.len() < 2 || end.play_state() != PlayState::Open;
     if first.parse::<i128>().is_err() || !play(rest).is_some_and(may_be_best) {
         return Ok(0);
     }

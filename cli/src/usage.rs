@@ -1,10 +1,10 @@
 //! Reads the command line, and helps with what is wrong in it.
 
-use crate::commands::{self, Context, Listing};
-use crate::status::{Result, Status, guarded};
+use crate::commands::{Commands, Context, protocol};
+use crate::status::{Failure, Result, Status, guarded};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{Arg, ArgMatches, Command};
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use gamesearch::erased::ErasedProblem;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -16,6 +16,10 @@ const EXAMPLES: [(&str, &str); 5] = [
     ("explore cases/ --measures", "measure each level"),
     ("stress -- python3 mine.py", "find an input that a program gets wrong"),
 ];
+/// The subcommands that a judge system runs, which keep to its protocol.
+const FOR_JUDGES: [&str; 2] = ["validate", "check"];
+/// The subcommands that work on no problem, and so take no `--option`.
+const WITH_NO_PROBLEM: [&str; 3] = ["list", "completions", "sequence"];
 const PROBLEM: &str = "problem";
 const OPTION: &str = "option";
 const STATUSES: &str = "Exit status: 0 all was done, 1 a check differs or an answer is shown to be wrong, \
@@ -38,17 +42,16 @@ fn command_line(problems: &[ErasedProblem]) -> Command {
         .value_name("NAME")
         .global(true)
         .help("The problem; `list` shows them all");
-    let subcommands = commands::ALL.iter().map(|listing| {
-        let command = (listing.add_flags)(Command::new(listing.name));
-        // A global flag would lose what stands before a subcommand if more stood after it.
-        if listing.takes_options { with_options(command) } else { command }
-    });
-    (commands::DEFAULT.add_flags)(Command::new(program.to_owned()).arg(problem_flag))
+    Commands::augment_args(Command::new(program.to_owned()).arg(problem_flag))
+        .about("Proved answers to puzzles and games")
         .arg(option_flag())
         .override_usage(format!(
             "{program} [OPTIONS] [PATH]...\n       {program} [OPTIONS] <COMMAND>"
         ))
-        .subcommands(subcommands)
+        // A global flag would lose what stands before a subcommand if more stood after it.
+        .mut_subcommands(|inner| {
+            if WITH_NO_PROBLEM.contains(&inner.get_name()) { inner } else { with_options(inner) }
+        })
         .version(concat!("(gamesearch) ", env!("CARGO_PKG_VERSION")))
         .after_help(format!("Examples:\n{examples}\n{STATUSES}"))
 }
@@ -85,11 +88,12 @@ pub(crate) fn read(problems: &[ErasedProblem]) -> (Result<ArgMatches, clap::Erro
     let mut command = command_line(problems);
     command.build();
     let mut words: Vec<OsString> = std::env::args_os().collect();
-    let found = find_subcommand(&command, &words);
-    let failure_status = (found.map_or(&commands::DEFAULT, |found| found.1).failure_status)(&words);
-    if let Some((at, listing)) = found {
-        let subcommand = command.find_subcommand(listing.name).expect("it is listed");
-        let rest = (listing.rewrite)(subcommand, &words.split_off(at + 1));
+    let mut failure_status = Status::Failed;
+    if let Some((at, subcommand)) = find_subcommand(&command, &words)
+        && FOR_JUDGES.contains(&subcommand.get_name())
+    {
+        failure_status = protocol::failure_status(&words);
+        let rest = protocol::own_flags_first(subcommand, &words.split_off(at + 1));
         words.extend(rest);
     }
     (parse(command, words), failure_status)
@@ -97,7 +101,7 @@ pub(crate) fn read(problems: &[ErasedProblem]) -> (Result<ArgMatches, clap::Erro
 
 fn parse(mut command: Command, words: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
     let matches = command.try_get_matches_from_mut(words)?;
-    if let Some(message) = mistyped_subcommand(&matches) {
+    if let Some(message) = mistyped_subcommand(&command, &matches) {
         return Err(command.error(ErrorKind::InvalidSubcommand, message));
     }
     // Before a subcommand, a flag for solving would be accepted and then ignored.
@@ -126,20 +130,20 @@ pub(crate) fn dispatch(matches: &ArgMatches, problems: &[ErasedProblem]) -> Resu
         options: options.map(|(name, value): &(String, String)| (&**name, &**value)).collect(),
         command_line,
     };
-    let (name, flags) = matches.subcommand().unwrap_or((commands::DEFAULT.name, matches));
-    let listing = commands::ALL.iter().find(|listing| listing.name == name);
-    guarded(name, || (listing.unwrap_or(&commands::DEFAULT).run)(flags, &context))?
+    let commands =
+        Commands::from_arg_matches(matches).map_err(|error| Failure::new(error.to_string()))?;
+    guarded(matches.subcommand_name().unwrap_or("solve"), || commands.run(&context))?
 }
 
 /// What to say if an input does not exist, and is more likely meant as a subcommand.
-fn mistyped_subcommand(matches: &ArgMatches) -> Option<String> {
+fn mistyped_subcommand(command: &Command, matches: &ArgMatches) -> Option<String> {
     let mut missing = matches.get_many::<PathBuf>("paths")?.filter(|path| !path.exists());
     let word = missing.next()?.to_str()?;
-    let names = commands::ALL.iter().map(|listing| listing.name).chain([commands::DEFAULT.name]);
+    let names = command.get_subcommands().map(Command::get_name).chain(["solve"]);
     let nearest = names.min_by_key(|name| strsim::damerau_levenshtein(word, name))?;
     let tip = match strsim::damerau_levenshtein(word, nearest) {
         distance if word.contains(['.', '/']) || 3 * distance > nearest.len() => return None,
-        _ if nearest == commands::DEFAULT.name => "solving needs no subcommand".to_owned(),
+        _ if nearest == "solve" => "solving needs no subcommand".to_owned(),
         0 => format!("the inputs must come after `{nearest}`"),
         _ => format!("did you mean `{nearest}`?"),
     };
@@ -147,7 +151,7 @@ fn mistyped_subcommand(matches: &ArgMatches) -> Option<String> {
 }
 
 /// The subcommand that the `words` of a command line name, and its index among them.
-fn find_subcommand(command: &Command, words: &[OsString]) -> Option<(usize, &'static Listing)> {
+fn find_subcommand<'c>(command: &'c Command, words: &[OsString]) -> Option<(usize, &'c Command)> {
     let is_flag = |word: &OsString| word.len() > 1 && word.as_encoded_bytes().starts_with(b"-");
     let mut at = 1;
     while let Some(word) = words.get(at).filter(|word| is_flag(word)) {
@@ -159,6 +163,5 @@ fn find_subcommand(command: &Command, words: &[OsString]) -> Option<(usize, &'st
         let most = values.map_or(0, |values| values.max_values());
         at += 1 + words[at + 1..].iter().take(most).take_while(|word| !is_flag(word)).count();
     }
-    let word = words.get(at)?;
-    Some((at, commands::ALL.iter().find(|listing| *word == *listing.name)?))
+    Some((at, command.find_subcommand(words.get(at)?)?))
 }

@@ -42,48 +42,52 @@
 //! goes on after a stop. A solver of your own keeps to [`Limits`] through a [`Meter`].
 #![warn(missing_debug_implementations, clippy::missing_errors_doc, clippy::missing_panics_doc)]
 
+mod check;
+#[doc(hidden)]
+#[allow(missing_debug_implementations)]
+pub mod erased;
 mod game;
+mod graph;
 mod hardware;
 pub mod input;
 mod limits;
+mod persist;
 pub mod plugin;
 mod random;
 mod report;
-mod solver;
+mod search;
 mod store;
+pub mod table;
 pub mod testing;
-mod verify;
-mod work;
+mod value;
 
 pub use game::{Encode, Fitness, GameState, Impartial, List, Misere, Move, Moves, Packing, Plain};
 pub use game::{
     PlainScored, Puzzle, Ranked, Retractable, Reversible, Summarize, TwoPlayer, UNREACHABLE,
     Weighted,
 };
+pub use graph::anytime::anytime;
+pub use graph::astar::astar;
+pub use graph::beam::beam;
+pub use graph::best_first::Guide;
+pub use graph::distances::Distances;
+pub use graph::greedy::greedy;
+pub use graph::measure::{Measures, measure, measure_merged};
+pub use graph::retrograde::{Fates, retrograde};
 pub use limits::{Cancel, Limits, MemoryBudget, Meter, NodeCounter, Reservation};
-#[doc(hidden)]
-pub use plugin::erased;
+pub use persist::WorkDir;
 pub use random::Random;
 pub use report::{Known, Plan, Reason, Report, Stats, Stop};
-pub use solver::anytime::anytime;
-pub use solver::astar::astar;
-pub use solver::beam::beam;
-pub use solver::best_first::Guide;
-pub use solver::bfs::{bfs, bfs_ranked};
-pub use solver::bidirectional::bfs_bidirectional;
+pub use search::bfs::{bfs, bfs_ranked};
+pub use search::bidirectional::bfs_bidirectional;
 #[cfg(feature = "cluster")]
-pub use solver::cluster;
-pub use solver::dfpn::dfpn;
-pub use solver::distances::Distances;
-pub use solver::evolve::evolve;
-pub use solver::explore::{Census, explore, explore_merged, explore_ranked};
-pub use solver::greedy::greedy;
-pub use solver::grundy::{Grundy, Nimber, grundy};
-pub use solver::heaps;
-pub use solver::iddfs::iddfs;
-pub use solver::measure::{Measures, measure, measure_merged};
-pub use solver::minimax::{Minimax, Verdict, minimax};
-pub use solver::retrograde::{Fate, Fates, retrograde};
-pub use solver::table;
+pub use search::cluster;
+pub use search::dfpn::dfpn;
+pub use search::evolve::evolve;
+pub use search::explore::{Census, explore, explore_merged, explore_ranked};
+pub use search::grundy::{Grundy, Nimber, grundy};
+pub use search::heaps;
+pub use search::iddfs::iddfs;
+pub use search::minimax::{Minimax, Verdict, minimax};
 pub use store::Shelf;
-pub use work::WorkDir;
+pub use value::Fate;

@@ -36,8 +36,9 @@ fn use_in_every_way(limits: &Limits, meter: &Meter<'_>) -> Result<(), Stop> {
     let _ = table.verify(&problem, meter);
     let input = table.input()?;
     let table = table.take_into_use(&problem, header.is_misere, limits, &|| {})?;
-    for case in problem.read(&input, None, limits).iter().flatten().take(1) {
-        if let Fit::Serves(part) = table.fit(&*case.case, table.own_part(&input, case))? {
+    let cases = problem.read(&input, None, limits).unwrap_or_default();
+    for (case, own_part) in cases.iter().zip(table.own_parts(&problem, &input, &cases)).take(1) {
+        if let Fit::Serves(part) = table.fit(&*case.case, own_part)? {
             let _ = case.case.solve(&mut Request {
                 table: Some(part),
                 ..Request::new(limits.clone().nodes(0), Detail::EveryMove)

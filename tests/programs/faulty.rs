@@ -2,7 +2,7 @@
 //! 4, and a hero who never heals. The argument names the problem.
 
 use gamesearch::Limits;
-use gamesearch::erased::{Detail, ErasedProblem, InputCase, Position, Request, Standing};
+use gamesearch::erased::{Detail, ErasedProblem, InputCase, PlayState, Position, Request};
 use gamesearch::plugin::Value;
 use std::collections::{HashSet, VecDeque};
 
@@ -10,7 +10,7 @@ use std::collections::{HashSet, VecDeque};
 fn win_without(start: Box<dyn Position>, banned: &str) -> Option<Vec<String>> {
     let (mut queue, mut seen) = (VecDeque::from([(start, Vec::new())]), HashSet::new());
     while let Some((position, line)) = queue.pop_front() {
-        if position.standing() == Standing::Solved {
+        if position.play_state() == PlayState::Solved {
             return Some(line);
         }
         for name in

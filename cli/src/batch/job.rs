@@ -39,11 +39,6 @@ pub(crate) trait Job: Sync {
     /// The job's own fields, with the values that they have when a case gives no result.
     fn blank(&self) -> Fields;
 
-    /// More such fields, which come last, so that the released columns keep their places.
-    fn blank_at_end(&self) -> Fields {
-        Fields::new()
-    }
-
     fn request(&self) -> Request<'static>;
 
     /// The job's name, and those of its settings that change its output.

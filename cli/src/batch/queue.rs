@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-pub(super) enum Task<F> {
+pub(super) enum Work<F> {
     /// Read the input at this position, and then call [`Queue::opened`].
     Open(usize),
     /// Run these cases of an open input.
@@ -35,17 +35,17 @@ impl<F> Queue<F> {
     }
 
     /// The next task, or `None` when no more can come.
-    pub(super) fn next(&self) -> Option<Task<F>> {
+    pub(super) fn next(&self) -> Option<Work<F>> {
         let mut state = self.lock();
         loop {
             if let Some((file, cases)) = state.cases.front_mut() {
                 match cases.next() {
-                    Some(case) => return Some(Task::Run(Arc::clone(file), case..case + 1)),
+                    Some(case) => return Some(Work::Run(Arc::clone(file), case..case + 1)),
                     None => drop(state.cases.pop_front()),
                 }
             } else if let Some(input) = state.unopened.next() {
                 state.opening += 1;
-                return Some(Task::Open(input));
+                return Some(Work::Open(input));
             } else if state.opening == 0 {
                 return None;
             } else {
@@ -56,7 +56,7 @@ impl<F> Queue<F> {
         }
     }
 
-    /// Ends a [`Task::Open`], with the cases that other workers may take.
+    /// Ends a [`Work::Open`], with the cases that other workers may take.
     pub(super) fn opened(&self, cases: Option<(Arc<F>, Range<usize>)>) {
         let mut state = self.lock();
         state.opening -= 1;

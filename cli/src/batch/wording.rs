@@ -215,7 +215,6 @@ impl Wording<'_> {
         record.extend(records::fields(
             json!({ "reason": null, "nodes": 0, "seconds": 0.0, "title": null, "notes": [] }),
         ));
-        record.extend(self.job.blank_at_end());
         record
     }
 }

@@ -10,7 +10,7 @@ use super::open_input::{Kept, OpenInput};
 use super::outputs::Output;
 use super::plan::{Batch, Settings};
 use super::printer::{Chunk, Outcome, Printer};
-use super::queue::{Queue, Task};
+use super::queue::{Queue, Work};
 use super::saved_work::{SavedCase, SavedWork};
 use super::stamp::{Digest, Origin};
 use super::wording::{self, Wording};
@@ -50,8 +50,8 @@ impl Worker<'_> {
                 continue;
             }
             match next.take().or_else(|| self.queue.next()) {
-                Some(Task::Open(index)) => next = self.open(index),
-                Some(Task::Run(input, cases)) => {
+                Some(Work::Open(index)) => next = self.open(index),
+                Some(Work::Run(input, cases)) => {
                     let mut permit = self.gate.join();
                     let mut request =
                         Request { link: link.as_deref_mut(), ..self.wording.job.request() };
@@ -127,7 +127,7 @@ impl Worker<'_> {
     }
 
     /// Reads an input, and returns the cases that this worker takes itself.
-    fn open(&self, index: usize) -> Option<Task<OpenInput>> {
+    fn open(&self, index: usize) -> Option<Work<OpenInput>> {
         let mut digest = None;
         let mut permit = self.gate.join();
         let loaded = match self.load(index, &mut digest) {
@@ -160,7 +160,7 @@ impl Worker<'_> {
     }
 
     /// Offers the cases of an input to the other workers, but for those that it returns.
-    fn announce(&self, input: Arc<OpenInput>) -> Task<OpenInput> {
+    fn announce(&self, input: Arc<OpenInput>) -> Work<OpenInput> {
         let count = input.picked.len();
         let own = if self.batch.setup.problem.shares_tables { count } else { count.min(1) };
         self.queue.opened(Some((Arc::clone(&input), own..count)));
@@ -174,7 +174,7 @@ impl Worker<'_> {
         if count == 0 {
             self.close(&input);
         }
-        Task::Run(input, 0..own)
+        Work::Run(input, 0..own)
     }
 
     fn run(

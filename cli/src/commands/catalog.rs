@@ -1,6 +1,6 @@
 //! `list`, `describe` and `completions`: what this program can do.
 
-use super::subcommand::{Context, Subcommand};
+use super::context::Context;
 use crate::console;
 use crate::records::{self, Format};
 use crate::status::{Result, Status};
@@ -12,47 +12,39 @@ use serde_json::json;
 
 /// List the problems
 #[derive(Args)]
-pub(super) struct List {
+pub(crate) struct List {
     #[arg(long, default_value = "judge")]
     format: Format,
 }
 
-impl Subcommand for List {
-    const NAME: &str = "list";
-    const TAKES_OPTIONS: bool = false;
-
-    fn run(&self, context: &Context<'_>) -> Result<Status> {
+impl List {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         list(context.problems, self.format)
     }
 }
 
 /// Show a problem's rules, input format, limits, solvers, options and sample
 #[derive(Args)]
-pub(super) struct Describe {
+pub(crate) struct Describe {
     name: Option<String>,
     #[arg(long, default_value = "judge")]
     format: Format,
 }
 
-impl Subcommand for Describe {
-    const NAME: &str = "describe";
-
-    fn run(&self, context: &Context<'_>) -> Result<Status> {
+impl Describe {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         describe(&context.problem_named(self.name.as_deref().or(context.name))?, self.format)
     }
 }
 
 /// Print shell completions
 #[derive(Args)]
-pub(super) struct Completions {
+pub(crate) struct Completions {
     shell: clap_complete::Shell,
 }
 
-impl Subcommand for Completions {
-    const NAME: &str = "completions";
-    const TAKES_OPTIONS: bool = false;
-
-    fn run(&self, context: &Context<'_>) -> Result<Status> {
+impl Completions {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let names = PossibleValuesParser::new(context.problems.iter().map(|problem| problem.name));
         let command = (context.command_line)(context.problems);
         let mut command = command.mut_arg("problem", |flag| flag.value_parser(names));
@@ -70,7 +62,7 @@ fn summary(problem: &ErasedProblem) -> &str {
 
 /// The problem's own solvers, or those that every puzzle has.
 fn solvers(problem: &ErasedProblem, standing: bool) -> Vec<&str> {
-    let solvers = problem.solvers.iter().filter(|solver| solver.is_standing == standing);
+    let solvers = problem.solvers.iter().filter(|solver| solver.is_implicit == standing);
     solvers.map(|solver| solver.name).collect()
 }
 

@@ -1,14 +1,14 @@
 //! `check`: judges someone's output, as a testlib checker or a Kattis output validator.
 
+use super::context::Context;
 use super::flags::LimitFlags;
-use super::protocol::{self, Protocol};
-use super::subcommand::{Context, Subcommand};
+use super::protocol::Protocol;
 use crate::judging::{judge_bytes, judges_output, solve_all, usual_comparison, without_mark};
 use crate::setup::Setup;
 use crate::source::{self, MOST_TEXT_BYTES};
 use crate::status::{Failure, Result, Status, guarded};
 use crate::{console, files};
-use clap::{Args, Command};
+use clap::Args;
 use gamesearch::Stop;
 use gamesearch::erased::{self, Comparison, Detail, Durability, InputCase, Judgement, LetterCase};
 use std::ffi::OsString;
@@ -59,7 +59,7 @@ testlib: INPUT OUTPUT [ANSWER [REPORT [-appes]]]; exits with 0 accepted, 1 wrong
 kattis:  INPUT ANSWER FEEDBACK_DIR [FLAGS] < OUTPUT; exits with 42 accepted, 43 wrong.
 With no answer, the problem's solver gives it."
 )]
-pub(super) struct Check {
+pub(crate) struct Check {
     #[arg(long, default_value = "testlib")]
     protocol: Protocol,
     input: PathBuf,
@@ -87,10 +87,8 @@ pub(super) struct Check {
     limits: LimitFlags,
 }
 
-impl Subcommand for Check {
-    const NAME: &str = "check";
-
-    fn run(&self, context: &Context<'_>) -> Result<Status> {
+impl Check {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let problem = &context.problem_for(&[&self.input])?;
         let setup = Setup::new(problem, None, false, false, self.limits.allowance())?;
         let (second, third) = (self.second.as_path(), self.third.as_deref());
@@ -139,14 +137,6 @@ impl Subcommand for Check {
             files::write_text(&report, Durability::Crash, [&*text])?;
         }
         Ok(Status::Protocol(if is_testlib { outcome.testlib } else { outcome.kattis }))
-    }
-
-    fn failure_status(words: &[OsString]) -> Status {
-        protocol::failure_status(words)
-    }
-
-    fn rewrite(command: &Command, words: &[OsString]) -> Vec<OsString> {
-        protocol::own_flags_first(command, words)
     }
 }
 

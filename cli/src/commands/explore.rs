@@ -1,8 +1,8 @@
 //! `explore`: its flags, and `--dot`.
 
+use super::context::Context;
 use super::exploring::Exploring;
 use super::flags::{BatchFlags, SearchFlags};
-use super::subcommand::{Context, Subcommand};
 use crate::batch::{Batch, Settings};
 use crate::picking::pick_case;
 use crate::pictures::page::Page;
@@ -22,7 +22,7 @@ const MOST_DRAWN_STATES: u64 = 500;
 
 /// Visit every reachable state, and measure each level
 #[derive(Args)]
-pub(super) struct Explore {
+pub(crate) struct Explore {
     /// Also count shortest solutions and dead ends, or won, lost and drawn states, and find the
     /// best first moves and the hardest states. This holds the whole graph in memory
     #[arg(long, conflicts_with = "hosts")]
@@ -45,10 +45,8 @@ pub(super) struct Explore {
     batch: BatchFlags,
 }
 
-impl Subcommand for Explore {
-    const NAME: &str = "explore";
-
-    fn run(&self, context: &Context<'_>) -> Result<Status> {
+impl Explore {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let problem = &context.problem_for(&self.batch.inputs())?;
         let setup = self.batch.cluster.adapt(self.search.setup(problem)?)?;
         let picture = self.dot.clone().or(self.html.clone());
@@ -66,7 +64,7 @@ impl Subcommand for Explore {
             }
         }
         let job = Exploring {
-            name: Self::NAME,
+            name: "explore",
             setup: &setup,
             measures: self.measures || self.html.is_some(),
             merged: self.merged,
@@ -76,7 +74,7 @@ impl Subcommand for Explore {
             page: self.html.as_ref().map(|_| Page::new(&levels::PAGE)),
         };
         // The processes of a cluster must agree on what they count too.
-        let name = format!("{} {:?} {}", Self::NAME, self.max_depth, self.merged);
+        let name = format!("{} {:?} {}", "explore", self.max_depth, self.merged);
         let status = self.batch.run(&name, &batch, &job)?;
         if let Some((page, path)) = job.page.as_ref().zip(self.html.as_ref()) {
             let about = json!({ "problem": problem.name, "merged": self.merged, "columns": job.measured() });

@@ -100,12 +100,9 @@ fn nulls<'n>(names: impl IntoIterator<Item = &'n str>) -> Fields {
 impl Job for Exploring<'_> {
     fn blank(&self) -> Fields {
         let lists = self.measures.then_some(BEST_MOVES.0).into_iter().chain([LAYERS.0]);
-        nulls(["status"].iter().chain(self.columns()).copied().chain(lists))
-    }
-
-    fn blank_at_end(&self) -> Fields {
-        let names = ["hardest", "hardest_count", HARDEST_STATES.0];
-        nulls(names.into_iter().filter(|_| self.finds_hardest()))
+        let hardest = ["hardest", "hardest_count", HARDEST_STATES.0];
+        let hardest = hardest.into_iter().filter(|_| self.finds_hardest());
+        nulls(["status"].iter().chain(self.columns()).copied().chain(lists).chain(hardest))
     }
 
     fn request(&self) -> Request<'static> {

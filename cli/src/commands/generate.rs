@@ -1,8 +1,8 @@
 //! `generate`: valid inputs from a seed.
 
+use super::context::Context;
 use super::flags::LimitFlags;
 use super::hard_cases::{HardCases, NODES_A_CASE};
-use super::subcommand::{Context, Subcommand};
 use crate::console;
 use crate::files;
 use crate::setup::Setup;
@@ -24,7 +24,7 @@ const MOST_SAVED: usize = 1000;
 /// Make valid inputs
 #[derive(Args)]
 #[command(after_help = "--time-limit holds for the whole set.")]
-pub(super) struct Generate {
+pub(crate) struct Generate {
     /// The same seed gives the same inputs on every machine [default: pick one, and print it]
     #[arg(long)]
     seed: Option<u64>,
@@ -44,10 +44,8 @@ pub(super) struct Generate {
     limits: LimitFlags,
 }
 
-impl Subcommand for Generate {
-    const NAME: &str = "generate";
-
-    fn run(&self, context: &Context<'_>) -> Result<Status> {
+impl Generate {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let problem = &context.problem()?;
         if self.count > 1 && self.output_dir.is_none() {
             return Err(Failure::new("several inputs need --output-dir"));

@@ -3,6 +3,7 @@
 mod catalog;
 mod check;
 mod cluster;
+mod context;
 mod explore;
 mod exploring;
 mod flags;
@@ -10,32 +11,62 @@ mod generate;
 mod hard_cases;
 mod play;
 mod proofs;
-mod protocol;
+pub(crate) mod protocol;
 mod replay;
 mod sequence;
 mod solve;
 mod stress;
-mod subcommand;
 mod table;
 mod validate;
 
-pub(crate) use subcommand::{Context, Listing};
+pub(crate) use context::Context;
 
-/// What the program does when no subcommand is named.
-pub(crate) const DEFAULT: Listing = Listing::of::<solve::Solve>();
+use crate::status::{Result, Status};
+use clap::{Args, Subcommand};
 
-/// The subcommands, in the order of the help.
-pub(crate) const ALL: &[Listing] = &[
-    Listing::of::<catalog::List>(),
-    Listing::of::<catalog::Describe>(),
-    Listing::of::<explore::Explore>(),
-    Listing::of::<replay::Replay>(),
-    Listing::of::<play::Play>(),
-    Listing::of::<table::Table>(),
-    Listing::of::<sequence::Sequence>(),
-    Listing::of::<generate::Generate>(),
-    Listing::of::<validate::Validate>(),
-    Listing::of::<check::Check>(),
-    Listing::of::<stress::Stress>(),
-    Listing::of::<catalog::Completions>(),
-];
+/// The whole command line, but for the flags that choose a problem and set its options.
+#[derive(Args)]
+pub(crate) struct Commands {
+    #[command(subcommand)]
+    named: Option<Named>,
+    #[command(flatten)]
+    solve: solve::Solve,
+}
+
+/// The subcommands, in the order of the help. The doc comment of each struct is its help.
+#[derive(Subcommand)]
+enum Named {
+    List(catalog::List),
+    Describe(catalog::Describe),
+    Explore(explore::Explore),
+    Replay(replay::Replay),
+    Play(play::Play),
+    Table(table::Table),
+    Sequence(sequence::Sequence),
+    Generate(generate::Generate),
+    Validate(validate::Validate),
+    Check(check::Check),
+    Stress(stress::Stress),
+    Completions(catalog::Completions),
+}
+
+impl Commands {
+    /// Runs the subcommand that was named, or else solves.
+    pub(crate) fn run(&self, context: &Context<'_>) -> Result<Status> {
+        match &self.named {
+            None => self.solve.run(context),
+            Some(Named::List(flags)) => flags.run(context),
+            Some(Named::Describe(flags)) => flags.run(context),
+            Some(Named::Explore(flags)) => flags.run(context),
+            Some(Named::Replay(flags)) => flags.run(context),
+            Some(Named::Play(flags)) => flags.run(context),
+            Some(Named::Table(flags)) => flags.run(context),
+            Some(Named::Sequence(flags)) => flags.run(context),
+            Some(Named::Generate(flags)) => flags.run(context),
+            Some(Named::Validate(flags)) => flags.run(context),
+            Some(Named::Check(flags)) => flags.run(context),
+            Some(Named::Stress(flags)) => flags.run(context),
+            Some(Named::Completions(flags)) => flags.run(context),
+        }
+    }
+}

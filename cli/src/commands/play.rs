@@ -1,8 +1,8 @@
 //! `play`: a game at the terminal, or from a pipe.
 
+use super::context::Context;
 use super::flags::{InputFlag, LookupFlags, PickFlags};
 use super::replay::{status_of_a_win, verdict};
-use super::subcommand::{Context, Subcommand};
 use crate::console::{self, say};
 use crate::picking::{Picked, pick_noted_case, pick_start};
 use crate::pictures::terminal;
@@ -11,7 +11,7 @@ use crate::text::{counted, printable};
 use crate::{interrupt, saved_table, source, transcript};
 use clap::Args;
 use gamesearch::erased::{
-    Detail, ErasedProblem, Position, Request, Solution, Standing, Step, best_move,
+    Detail, ErasedProblem, PlayState, Position, Request, Solution, Step, best_move,
 };
 use gamesearch::plugin::Value;
 use gamesearch::{Meter, Reason, Stop};
@@ -25,7 +25,7 @@ const HELP: &str = "Type a move or its number, or hint, undo or quit.";
 /// Play at the terminal, with hints, undo and a perfect opponent
 #[derive(Args)]
 #[command(mut_arg("path", |path| path.help("The input; the problem's sample if absent")))]
-pub(super) struct Play {
+pub(crate) struct Play {
     #[command(flatten)]
     input: InputFlag,
     /// Let the machine move first
@@ -37,10 +37,8 @@ pub(super) struct Play {
     lookup: LookupFlags,
 }
 
-impl Subcommand for Play {
-    const NAME: &str = "play";
-
-    fn run(&self, context: &Context<'_>) -> Result<Status> {
+impl Play {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let problem = &context.problem_for(self.input.named().as_slice())?;
         let setup = self.lookup.setup(problem)?;
         let pick = |text: &str| pick_noted_case(self.input.named(), text, &setup, self.pick.case);
@@ -116,16 +114,16 @@ impl Match<'_> {
         while !interrupt::cancel().is_cancelled() {
             let played = self.history.len() - 1;
             say(format_args!("\n{}\n", terminal::board(self.now())));
-            match self.now().standing() {
-                Standing::Open if self.is_machines_turn(self.now()) => {
+            match self.now().play_state() {
+                PlayState::Open if self.is_machines_turn(self.now()) => {
                     let (name, next) = self.advise()?.1.ok_or(Reason::TooManyMoves)?;
                     say(format_args!("The machine plays: {name}"));
                     self.history.push(next);
                     continue;
                 }
-                Standing::Open => self.show_choices(),
-                Standing::Failed => say("You have lost. Type undo or quit."),
-                Standing::Solved => {
+                PlayState::Open => self.show_choices(),
+                PlayState::Failed => say("You have lost. Type undo or quit."),
+                PlayState::Solved => {
                     let best = self.solve(0);
                     say(verdict(self.now(), played, Some(&best)));
                     if status_of_a_win(self.now(), &best) == Status::Differs {
@@ -133,7 +131,7 @@ impl Match<'_> {
                     }
                     break;
                 }
-                Standing::Over(score) => {
+                PlayState::Over(score) => {
                     let score = if self.machine_is_first == Some(true) { -score } else { score };
                     say(match score.cmp(&0) {
                         Ordering::Greater => "You win.",

@@ -12,7 +12,7 @@ pub(super) enum Protocol {
 
 /// The status for a failure, under the protocol that these words name. To testlib, the usual 2
 /// would blame the contestant.
-pub(super) fn failure_status(words: &[OsString]) -> Status {
+pub(crate) fn failure_status(words: &[OsString]) -> Status {
     let is_kattis = words.iter().any(|word| word == "kattis" || word == "--protocol=kattis");
     if is_kattis { Status::Failed } else { Status::Protocol(3) }
 }
@@ -42,7 +42,7 @@ const SPELLINGS: [(&str, &str); 4] = [
 ///
 /// A judge system may add any words, so the last argument takes whatever is left. It would take
 /// our own flags too, if they came after the first such word.
-pub(super) fn own_flags_first(command: &Command, words: &[OsString]) -> Vec<OsString> {
+pub(crate) fn own_flags_first(command: &Command, words: &[OsString]) -> Vec<OsString> {
     let (mut own, mut others) = (Vec::new(), Vec::new());
     let mut words = words.iter().peekable();
     let flag_named = |name: &str| {

@@ -1,7 +1,7 @@
 //! `replay`: plays the moves in a file, and judges where they lead.
 
+use super::context::Context;
 use super::flags::{InputFlag, LookupFlags, PickFlags};
-use super::subcommand::{Context, Subcommand};
 use crate::lists::{Layout, List, Sink};
 use crate::picking::{Picked, pick_noted_case, pick_start};
 use crate::pictures::terminal;
@@ -12,7 +12,7 @@ use crate::status::{Failure, Result, Status};
 use crate::text::{counted, printable};
 use crate::{console, transcript};
 use clap::Args;
-use gamesearch::erased::{Detail, Position, Request, Solution, Standing, TablePart};
+use gamesearch::erased::{Detail, PlayState, Position, Request, Solution, TablePart};
 use gamesearch::plugin::Value;
 use gamesearch::{Limits, Meter, Reason, Stop};
 use serde_json::json;
@@ -32,7 +32,7 @@ const ANSWER_TIME: Duration = Duration::from_secs(3);
 
 /// Play the moves in a file, and name the first illegal one
 #[derive(Args)]
-pub(super) struct Replay {
+pub(crate) struct Replay {
     #[command(flatten)]
     input: InputFlag,
     /// The moves, as --moves prints them; `-` for stdin
@@ -46,10 +46,8 @@ pub(super) struct Replay {
     lookup: LookupFlags,
 }
 
-impl Subcommand for Replay {
-    const NAME: &str = "replay";
-
-    fn run(&self, context: &Context<'_>) -> Result<Status> {
+impl Replay {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let input = self.input.or_stdin();
         let problem = &context.problem_for(&[input])?;
         if source::is_stdin(input) && source::is_stdin(&self.moves_file) {
@@ -182,10 +180,10 @@ impl Replaying<'_> {
         let lines = lines.skip(skipped).map(|(number, line)| ((unit, number - uncounted), line));
         let broken = self.play(&mut position, lines, &mut played).err();
 
-        let standing = position.standing();
+        let standing = position.play_state();
         let solve =
             || self.solution.get().cloned().map_or_else(|| self.solve(Detail::Value, None), Ok);
-        let best = (broken.is_none() && standing == Standing::Solved).then(solve);
+        let best = (broken.is_none() && standing == PlayState::Solved).then(solve);
         let proved = best.iter().flatten().find(|best| best.optimal);
         let shortest = proved.map(|best| best.value == Value::Solved(position.spent()));
         console::end_progress();
@@ -201,7 +199,7 @@ impl Replaying<'_> {
             }
             None => {
                 self.show(|| verdict(&*position, played.len(), best.as_ref()));
-                let is_unsolved = !self.setup.problem.two_players && standing != Standing::Solved;
+                let is_unsolved = !self.setup.problem.two_players && standing != PlayState::Solved;
                 let status = match &best {
                     _ if is_unsolved => Status::Differs,
                     Some(best) => status_of_a_win(&*position, best),
@@ -214,10 +212,10 @@ impl Replaying<'_> {
             return status;
         }
         let end = match standing {
-            Standing::Open => "open",
-            Standing::Solved | Standing::Over(1..) => "win",
-            Standing::Failed | Standing::Over(..0) => "loss",
-            Standing::Over(0) => "draw",
+            PlayState::Open => "open",
+            PlayState::Solved | PlayState::Over(1..) => "win",
+            PlayState::Failed | PlayState::Over(..0) => "loss",
+            PlayState::Over(0) => "draw",
         };
         let record = json!({ "legal": legal, "end": end, "shortest": shortest, "moves": null, "reason": reason });
         status.max(self.print_record(records::fields(record), List::of("moves", played)))
@@ -265,10 +263,10 @@ pub(super) fn verdict(
     best: Option<&Result<Solution, Stop>>,
 ) -> String {
     let (moves, cost) = (counted(played, "move"), position.spent());
-    match position.standing() {
-        Standing::Open => format!("Not a win: after {moves} the game is not over."),
-        Standing::Failed => format!("Not a win: after {moves} the game is lost."),
-        Standing::Over(score) => match score.cmp(&0) {
+    match position.play_state() {
+        PlayState::Open => format!("Not a win: after {moves} the game is not over."),
+        PlayState::Failed => format!("Not a win: after {moves} the game is lost."),
+        PlayState::Over(score) => match score.cmp(&0) {
             Ordering::Greater => {
                 format!("The first player wins after {moves}, with the score {score}.")
             }
@@ -277,7 +275,7 @@ pub(super) fn verdict(
             }
             Ordering::Equal => format!("The game is a draw after {moves}."),
         },
-        Standing::Solved => {
+        PlayState::Solved => {
             let (price, least) = if cost == played as u64 {
                 (String::new(), "shortest")
             } else {

@@ -1,8 +1,8 @@
 //! `sequence`: the Grundy values of single heaps. They are printed as they are read, since a
 //! period stands for more values than memory could hold.
 
+use super::context::Context;
 use super::flags::LimitFlags;
-use super::subcommand::{Context, Subcommand};
 use crate::console;
 use crate::records::Format;
 use crate::status::{Failure, Result, Status};
@@ -16,7 +16,7 @@ const CSV_HEADER: &str = "heap,value,period,preperiod\n";
 
 /// Grundy values of single heaps, and their period
 #[derive(Args)]
-pub(super) struct Sequence {
+pub(crate) struct Sequence {
     /// An octal code (0.77), a subtraction set ('{1,3,4}'), nim or grundy
     rule: HeapRule,
     /// The last heap [default: go on until a period is proved, and end with its first round]
@@ -28,11 +28,8 @@ pub(super) struct Sequence {
     limits: LimitFlags,
 }
 
-impl Subcommand for Sequence {
-    const NAME: &str = "sequence";
-    const TAKES_OPTIONS: bool = false;
-
-    fn run(&self, _: &Context<'_>) -> Result<Status> {
+impl Sequence {
+    pub(super) fn run(&self, _: &Context<'_>) -> Result<Status> {
         if self.up_to.is_none() && "grundy".parse().as_ref() == Ok(&self.rule) {
             return Err(Failure::new(
                 "no period of this rule is known: give the last heap with --up-to",

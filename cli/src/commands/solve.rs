@@ -1,8 +1,8 @@
 //! Solving: the command with no subcommand.
 
+use super::context::Context;
 use super::flags::{BatchFlags, LookupFlags};
 use super::proofs::Proofs;
-use super::subcommand::{Context, Subcommand};
 use crate::batch::{Batch, Done, Job, Place, Settings};
 use crate::lists::{Gap, Layout, List};
 use crate::pictures::page::Page;
@@ -26,7 +26,7 @@ const ANYTIME: &str = "anytime";
 
 /// Proved answers to puzzles and games
 #[derive(Args)]
-pub(super) struct Solve {
+pub(crate) struct Solve {
     /// Also print the solution, or the best play
     #[arg(long)]
     moves: bool,
@@ -54,10 +54,8 @@ pub(super) struct Solve {
     batch: BatchFlags,
 }
 
-impl Subcommand for Solve {
-    const NAME: &str = "solve";
-
-    fn run(&self, context: &Context<'_>) -> Result<Status> {
+impl Solve {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let problem = &context.problem_for(&self.batch.inputs())?;
         let mut setup = self.lookup.setup(problem)?;
         if self.any && problem.two_players {
@@ -98,7 +96,7 @@ impl Subcommand for Solve {
             proofs,
             own_parts: Mutex::default(),
         };
-        let status = self.batch.run(Self::NAME, &batch, &job)?;
+        let status = self.batch.run("solve", &batch, &job)?;
         if let Some(proofs) = job.proofs {
             proofs.write(&setup)?;
         }
@@ -175,7 +173,7 @@ impl Job for Solving<'_> {
         let solver = self.setup.problem.solver_for(self.setup.solver, false);
         let may_be_random = !(solver.exact && solver.searches);
         let mut signature = records::fields(json!({
-            "subcommand": Solve::NAME,
+            "subcommand": "solve",
             "solver": solver.name,
             "plain": self.setup.plain,
             "moves": moves,
@@ -232,7 +230,7 @@ impl Solving<'_> {
     }
 
     fn takes_any_plan(&self) -> bool {
-        self.flags.any || self.setup.problem.solver_for(self.setup.solver, false).is_standing
+        self.flags.any || self.setup.problem.solver_for(self.setup.solver, false).is_implicit
     }
 
     fn moves_layout(&self) -> Layout {

@@ -1,21 +1,21 @@
 //! `validate`: is an input exactly what the judge allows?
 
+use super::context::Context;
 use super::flags::LimitFlags;
-use super::protocol::{self, Protocol};
-use super::subcommand::{Context, Subcommand};
+use super::protocol::Protocol;
 use crate::batch::find_inputs;
 use crate::setup::Allowance;
 use crate::status::{Failure, Result, Status, guarded};
 use crate::text::shown;
 use crate::{console, source};
-use clap::{Args, Command};
+use clap::Args;
 use gamesearch::erased::ErasedProblem;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 /// Check that an input is exactly what the judge's format and ranges allow
 #[derive(Args)]
-pub(super) struct Validate {
+pub(crate) struct Validate {
     /// testlib exits with 0 or 3, kattis with 42 or 43
     #[arg(long, default_value = "testlib")]
     protocol: Protocol,
@@ -29,10 +29,8 @@ pub(super) struct Validate {
     limits: LimitFlags,
 }
 
-impl Subcommand for Validate {
-    const NAME: &str = "validate";
-
-    fn run(&self, context: &Context<'_>) -> Result<Status> {
+impl Validate {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let problem = &context.problem_for(&self.input)?;
         // Ignoring a file that was meant as the input would leave the command waiting on stdin.
         if let Some(file) = self
@@ -60,14 +58,6 @@ impl Subcommand for Validate {
             (Protocol::Testlib, false, false) => 0,
             _ => 3,
         }))
-    }
-
-    fn failure_status(words: &[OsString]) -> Status {
-        protocol::failure_status(words)
-    }
-
-    fn rewrite(command: &Command, words: &[OsString]) -> Vec<OsString> {
-        protocol::own_flags_first(command, words)
     }
 }
 

@@ -4,7 +4,7 @@
 //! run. Solvers call hooks through [`Game`], which is what makes `--plain` work for them. Ranks and
 //! summaries are other ways to store a game, and `--plain` picks a solver without them.
 
-use super::misere::MISERE_ENDING;
+use super::wrappers::MISERE_ENDING;
 use super::{Codec, GameState, Impartial, List, Moves, Packer, Packing, is_bulky};
 use super::{Puzzle, Ranked, TwoPlayer, Weighted};
 use crate::hardware::tuned_if;

@@ -1,72 +1,12 @@
-//! The one way from a state to bytes and back. Packed tables, the disk and the cluster all use it.
+//! Turns states into bytes and back, for packed sets, the disk, saved tables and the cluster.
 
+use super::state::{Codec, Form, Packing, RankAll};
 use super::{Encode, GameState, KeyList, Ranked, StateKey};
 use crate::Reason;
 use crate::limits::is_spot_check_due;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fmt;
-
-/// How the states of a game become bytes. A game gives it in [`GameState::packing`]. Work folders,
-/// saved tables, proofs and searches on several machines then need nothing more.
-///
-/// Bytes stand for the state, so equal states must give equal bytes, which must give that state
-/// back. [`testing`](crate::testing) checks both.
-///
-/// ```
-/// use gamesearch::{GameState, Limits, Moves, Packing};
-///
-/// #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-/// struct Pancakes(Vec<u8>);
-///
-/// impl GameState for Pancakes {
-///     type Rules = ();
-///     type Move = usize;
-///     fn moves(&self, _: &(), out: &mut Moves<usize>) { out.extend(2..=self.0.len()) }
-///     fn apply(&self, _: &(), count: usize) -> Self {
-///         let mut next = self.clone();
-///         next.0[..count].reverse();
-///         next
-///     }
-///     fn packing() -> Option<Packing<Self>> { Some(Packing::serde()) }
-/// }
-///
-/// let census = gamesearch::explore(&(), &[Pancakes(vec![1, 2, 3, 4, 5])], None, &Limits::new());
-/// assert_eq!(census.into_outcome()?.states(), 120);
-/// # Ok::<(), gamesearch::Stop>(())
-/// ```
-#[doc(alias("packed", "serialization", "codec"))]
-pub struct Packing<S: GameState> {
-    form: Form<S>,
-    in_memory: bool,
-}
-
-enum Form<S: GameState> {
-    Codec(Codec<S>),
-    Custom {
-        pack: fn(&S, &S::Rules, &mut Vec<u8>),
-        unpack: fn(&[u8], &S::Rules) -> Option<S>,
-    },
-    Ranks {
-        count: fn(&S::Rules) -> u64,
-        rank: fn(&S, &S::Rules) -> u64,
-        unrank: fn(&S::Rules, u64) -> S,
-        rank_all: RankAll<S>,
-    },
-}
-
-/// Appends the ranks of some predecessors, at one dynamic call for all.
-type RankAll<S> = fn(&<S as GameState>::Rules, &[(S, <S as GameState>::Move)], &mut Vec<u64>);
-
-/// A packing that needs no rules, as that of a table must.
-pub(crate) struct Codec<S> {
-    name: &'static str,
-    /// The length of every state's bytes, if they all have the same.
-    width: Option<usize>,
-    /// Appends the bytes of a state.
-    pub(crate) pack: fn(&S, &mut Vec<u8>) -> Result<(), Reason>,
-    pub(crate) unpack: fn(&[u8]) -> Result<S, Reason>,
-}
 
 impl<S: PartialEq> Codec<S> {
     /// Appends the bytes of `state`, and now and then makes sure that they give it back. A packing

@@ -1,6 +1,6 @@
 //! The literal rules of any kind of game, for code that serves puzzles and games for two alike.
 
-use super::misere::MISERE_ENDING;
+use super::wrappers::MISERE_ENDING;
 use super::{Game, GameState, Moves, Puzzle, TwoPlayer, Weighted};
 
 /// What the players want: the rules beyond [`GameState`], with their traits erased.

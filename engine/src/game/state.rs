@@ -1,4 +1,7 @@
-use super::{List, Moves, Packing};
+//! The rules that every game has, and the ways to number its states or give them bytes.
+
+use super::{List, Moves};
+use crate::Reason;
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 
@@ -66,6 +69,68 @@ pub trait GameState: Clone + Eq + Hash + Debug + Send + Sync {
     fn packing() -> Option<Packing<Self>> {
         None
     }
+}
+
+/// How the states of a game become bytes. A game gives it in [`GameState::packing`]. Work folders,
+/// saved tables, proofs and searches on several machines then need nothing more.
+///
+/// Bytes stand for the state, so equal states must give equal bytes, which must give that state
+/// back. [`testing`](crate::testing) checks both.
+///
+/// ```
+/// use gamesearch::{GameState, Limits, Moves, Packing};
+///
+/// #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+/// struct Pancakes(Vec<u8>);
+///
+/// impl GameState for Pancakes {
+///     type Rules = ();
+///     type Move = usize;
+///     fn moves(&self, _: &(), out: &mut Moves<usize>) { out.extend(2..=self.0.len()) }
+///     fn apply(&self, _: &(), count: usize) -> Self {
+///         let mut next = self.clone();
+///         next.0[..count].reverse();
+///         next
+///     }
+///     fn packing() -> Option<Packing<Self>> { Some(Packing::serde()) }
+/// }
+///
+/// let census = gamesearch::explore(&(), &[Pancakes(vec![1, 2, 3, 4, 5])], None, &Limits::new());
+/// assert_eq!(census.into_outcome()?.states(), 120);
+/// # Ok::<(), gamesearch::Stop>(())
+/// ```
+#[doc(alias("packed", "serialization", "codec"))]
+pub struct Packing<S: GameState> {
+    pub(super) form: Form<S>,
+    pub(super) in_memory: bool,
+}
+
+pub(super) enum Form<S: GameState> {
+    Codec(Codec<S>),
+    Custom {
+        pack: fn(&S, &S::Rules, &mut Vec<u8>),
+        unpack: fn(&[u8], &S::Rules) -> Option<S>,
+    },
+    Ranks {
+        count: fn(&S::Rules) -> u64,
+        rank: fn(&S, &S::Rules) -> u64,
+        unrank: fn(&S::Rules, u64) -> S,
+        rank_all: RankAll<S>,
+    },
+}
+
+/// Appends the ranks of some predecessors, at one dynamic call for all.
+pub(super) type RankAll<S> =
+    fn(&<S as GameState>::Rules, &[(S, <S as GameState>::Move)], &mut Vec<u64>);
+
+/// A packing that needs no rules, as that of a table must.
+pub(crate) struct Codec<S> {
+    pub(super) name: &'static str,
+    /// The length of every state's bytes, if they all have the same.
+    pub(super) width: Option<usize>,
+    /// Appends the bytes of a state.
+    pub(crate) pack: fn(&S, &mut Vec<u8>) -> Result<(), Reason>,
+    pub(crate) unpack: fn(&[u8]) -> Result<S, Reason>,
 }
 
 /// A game whose states can be numbered, so that a search needs a few bits for each.

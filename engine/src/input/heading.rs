@@ -1,4 +1,4 @@
-//! Tells, by its looks alone, what a line between two cases may be.
+//! AnswerKind, by its looks alone, what a line between two cases may be.
 
 use super::Reader;
 use std::ops::Range;

@@ -4,7 +4,8 @@
 //! slip: it usually means that a value is missing or a count is wrong, and that every later value
 //! is taken for something else.
 
-use super::{InputError, Reader};
+use super::InputError;
+use super::error::Source;
 use std::fmt::Display;
 
 /// What becomes of a slip.
@@ -38,58 +39,68 @@ impl LineWatch {
         self.is_open = false;
         self.broken = None;
     }
-}
 
-impl Reader<'_> {
-    /// Looks at the gap before the next word, which is about to be read as `what`.
+    /// Looks at the gap after the byte `at`, before a word that is about to be read as `what`.
     #[inline]
-    pub(super) fn watch_word(&mut self, what: &dyn Display) -> Result<(), InputError> {
-        let was_open = std::mem::replace(&mut self.lines.is_open, true);
-        if was_open && self.next.line_start > self.at {
-            return self.watch_break(what);
-        }
-        Ok(())
+    pub(super) fn before_word(
+        &mut self,
+        (source, at): (&Source<'_>, usize),
+        has_break: bool,
+        what: &dyn Display,
+    ) -> Result<(), InputError> {
+        let was_open = std::mem::replace(&mut self.is_open, true);
+        if was_open && has_break { self.on_break(source, at, what) } else { Ok(()) }
     }
 
     #[cold]
-    fn watch_break(&mut self, what: &dyn Display) -> Result<(), InputError> {
-        if self.lines.on_slip == OnSlip::Ignore || self.lines.broken.is_some() {
+    fn on_break(
+        &mut self,
+        source: &Source<'_>,
+        at: usize,
+        what: &dyn Display,
+    ) -> Result<(), InputError> {
+        if self.on_slip == OnSlip::Ignore || self.broken.is_some() {
             return Ok(());
         }
-        let message = format!("expected {what} on this line, found its end");
-        let error = self.source.error(self.at..self.at, message);
-        if self.lines.on_slip == OnSlip::Refuse {
+        let error =
+            source.error(at..at, format_args!("expected {what} on this line, found its end"));
+        if self.on_slip == OnSlip::Refuse {
             return Err(error.with_hint("a value is missing, or an earlier line has one too many"));
         }
-        self.lines.broken = Some(error);
+        self.broken = Some(error);
         Ok(())
     }
 
+    /// Ends a line of the format. If it was broken in two, that is added to the `notes`.
     #[inline]
-    pub(super) fn watch_line_end(&mut self) {
-        self.lines.has_line_ends = true;
-        self.lines.is_open = false;
-        if let Some(error) = self.lines.broken.take() {
-            self.note_slip(&error);
+    pub(super) fn end_line(&mut self, notes: &mut Vec<String>) {
+        self.has_line_ends = true;
+        self.is_open = false;
+        if let Some(error) = self.broken.take() {
+            self.note_slip(&error, notes);
         }
     }
 
-    /// Refuses or notes a fault of layout, as the problem prefers.
-    pub(super) fn slip(&mut self, error: InputError) -> Result<(), InputError> {
-        match self.lines.on_slip {
+    /// Refuses a fault of layout, or adds it to the `notes`, as the problem prefers.
+    pub(super) fn slip(
+        &mut self,
+        error: InputError,
+        notes: &mut Vec<String>,
+    ) -> Result<(), InputError> {
+        match self.on_slip {
             OnSlip::Ignore => {}
-            OnSlip::Note => self.note_slip(&error),
+            OnSlip::Note => self.note_slip(&error, notes),
             OnSlip::Refuse => return Err(error),
         }
         Ok(())
     }
 
-    /// One slip shifts all that follows it, so only the first of a case is told.
+    /// One slip shifts all that follows it, so only the first of a case is noted.
     #[cold]
-    fn note_slip(&mut self, error: &InputError) {
-        if !std::mem::replace(&mut self.lines.has_slipped, true) {
+    fn note_slip(&mut self, error: &InputError, notes: &mut Vec<String>) {
+        if !std::mem::replace(&mut self.has_slipped, true) {
             let (line, message) = (error.line(), error.message());
-            self.note(format!("line {line}: {message}; line breaks were read as spaces"));
+            notes.push(format!("line {line}: {message}; line breaks were read as spaces"));
         }
     }
 }

@@ -139,7 +139,11 @@ impl<'t> Reader<'t> {
                 return Err(self.bad_spacing(span.start, format_args!("{wanted}{what}")));
             }
         } else {
-            self.watch_word(&what)?;
+            self.lines.before_word(
+                (&self.source, self.at),
+                self.next.line_start > self.at,
+                &what,
+            )?;
         }
         self.at = span.end;
         self.next = self.separators.next_word(self.source.text, span.end);
@@ -206,7 +210,7 @@ impl<'t> Reader<'t> {
             }
             self.skip_to(self.at + 1);
         }
-        self.watch_line_end();
+        self.lines.end_line(&mut self.notes);
         Ok(())
     }
 
@@ -227,7 +231,7 @@ impl<'t> Reader<'t> {
         Some(line)
     }
 
-    /// Tells the user of a doubt about the case that is being read, which is solved all the same.
+    /// AnswerKind the user of a doubt about the case that is being read, which is solved all the same.
     pub fn note(&mut self, message: impl Into<String>) {
         self.notes.push(message.into());
     }
@@ -269,6 +273,11 @@ impl<'t> Reader<'t> {
     /// Reads the next word, to say that it is not `what` was expected.
     pub(super) fn unexpected_word(&mut self, what: &str) -> InputError {
         self.word("").err().unwrap_or_else(|| self.expected(what))
+    }
+
+    /// Refuses or notes a fault of layout, as the problem prefers.
+    pub(super) fn slip(&mut self, error: InputError) -> Result<(), InputError> {
+        self.lines.slip(error, &mut self.notes)
     }
 
     /// Fails if anything is left.

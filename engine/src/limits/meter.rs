@@ -1,5 +1,5 @@
 use super::{Account, Cancel, Limits, Reservation};
-use crate::work::DiskUse;
+use crate::persist::DiskUse;
 use crate::{Known, Reason, Report, Stats, Stop};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

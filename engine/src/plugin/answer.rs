@@ -1,4 +1,4 @@
-//! What a solver found out about a case.
+//! What a solver found out about a case, and what someone's output claims of it.
 
 use super::Value;
 use crate::game::Game;
@@ -90,7 +90,7 @@ impl<M> Answer<M> {
         self.with_first_win_as_line()
     }
 
-    pub(super) fn with_first_win_as_line(mut self) -> Self
+    pub(crate) fn with_first_win_as_line(mut self) -> Self
     where
         M: Copy,
     {
@@ -101,7 +101,7 @@ impl<M> Answer<M> {
     }
 
     /// Lists first moves with their values, as far as the limits allow.
-    pub(super) fn rate(
+    pub(crate) fn rate(
         &mut self,
         meter: &Meter<'_>,
         moves: &mut dyn Iterator<Item = Result<(M, Value), Stop>>,
@@ -116,7 +116,7 @@ impl<M> Answer<M> {
     }
 
     /// Sets the line of best play, or notes why it is missing.
-    pub(super) fn set_line(&mut self, line: Result<Vec<M>, Stop>) {
+    pub(crate) fn set_line(&mut self, line: Result<Vec<M>, Stop>) {
         match line {
             Ok(line) => self.moves = line,
             Err(stop) => self.cut_short = Some(stop.reason()),
@@ -147,7 +147,7 @@ impl<M> Answer<M> {
 impl Answer<usize> {
     /// The same answer with real moves, given the indices of its moves among the legal ones.
     #[inline(never)]
-    pub(super) fn with_real_moves<S: GameState>(
+    pub(crate) fn with_real_moves<S: GameState>(
         self,
         game: Game<'_, S>,
         starts: &[S],
@@ -186,4 +186,23 @@ impl<M> From<Option<Plan<M>>> for Answer<M> {
             ..Self::new(Value::Solved(plan.cost))
         })
     }
+}
+
+/// What someone's output says about one case.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Claim<M> {
+    /// Only one output is right, so outputs are compared word by word.
+    Text,
+    /// These moves solve the puzzle. They are judged by replay, and need not be the shortest.
+    Plan(Vec<M>),
+    /// These moves solve the puzzle, and no solution is shorter or cheaper.
+    BestPlan {
+        /// The moves, which are judged by replay.
+        moves: Vec<M>,
+        /// Their cost, or their number, if the output states it.
+        cost: Option<u64>,
+    },
+    /// The puzzle has no solution.
+    NoPlan,
 }

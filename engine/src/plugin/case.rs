@@ -1,12 +1,10 @@
 //! One case of an input, as a problem reads it.
 
-use super::syntax::Syntax;
-use super::{Options, Problem, Value};
+use super::Value;
 use crate::GameState;
 use crate::input::record::{Record, Remarks};
-use crate::input::{InputError, titles};
+use crate::input::titles;
 use smallvec::{SmallVec, smallvec};
-use std::any::Any;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -19,8 +17,8 @@ pub struct Case<S: GameState> {
     pub(crate) rules: Arc<S::Rules>,
     pub(crate) starts: Starts<S>,
     pub(crate) stated: Option<Value>,
-    span: Range<usize>,
-    remarks: Option<Box<Remarks>>,
+    pub(super) span: Range<usize>,
+    pub(super) remarks: Option<Box<Remarks>>,
 }
 
 impl<S: GameState> fmt::Debug for Case<S> {
@@ -70,14 +68,14 @@ impl<S: GameState> Case<S> {
         self
     }
 
-    /// Tells the user of a doubt about the case, which is solved all the same.
+    /// AnswerKind the user of a doubt about the case, which is solved all the same.
     #[must_use]
     pub fn noting(mut self, note: impl Into<String>) -> Self {
         self.remarks.get_or_insert_default().doubts.push(note.into());
         self
     }
 
-    /// Says which bytes of a [whole file](Problem::read_file) only this case needs. If every case
+    /// Says which bytes of a [whole file](super::Problem::read_file) only this case needs. If every case
     /// says so, the proof of one case can leave the others out of its copy of the file.
     #[must_use]
     pub fn spanning(self, bytes: Range<usize>) -> Self {
@@ -87,28 +85,6 @@ impl<S: GameState> Case<S> {
     /// The case in the form that the reader keeps.
     pub(crate) fn into_record(mut self) -> Record<Self> {
         Record { span: self.span.clone(), remarks: self.remarks.take(), case: self }
-    }
-
-    /// Reads the cases of an input as `solve` does, for a program that calls the solvers itself.
-    ///
-    /// # Errors
-    ///
-    /// If the input is not in the problem's format.
-    pub fn read_all<P: Problem<State = S>>(input: &str) -> Result<Vec<Self>, InputError> {
-        Self::read_all_with::<P>(input, &[])
-    }
-
-    /// [`read_all`](Self::read_all), with the names and values of some of the problem's options.
-    ///
-    /// # Errors
-    ///
-    /// Also if the problem has no such option, or the option no such value.
-    pub fn read_all_with<P: Problem<State = S>>(
-        input: &str,
-        options: &[(&str, &str)],
-    ) -> Result<Vec<Self>, InputError> {
-        let options = Options::new(P::OPTIONS, options).map_err(InputError::unplaced)?;
-        read_all::<P>(input, &options)
     }
 
     /// The rules.
@@ -130,21 +106,4 @@ impl<S: GameState> Case<S> {
     pub fn notes(&self) -> impl Iterator<Item = &str> {
         self.remarks.iter().flat_map(|remarks| remarks.notes())
     }
-}
-
-/// The cases pass through the reader in boxes, so that it need not be compiled for their type.
-fn read_all<P: Problem>(input: &str, options: &Options) -> Result<Vec<Case<P::State>>, InputError> {
-    let boxed =
-        |case: Case<P::State>| case.into_record().map(|case| Box::new(case) as Box<dyn Any>);
-    let records = Syntax::of::<P>().read_boxed(
-        input,
-        options,
-        &|reader, _| P::read(reader).map(boxed),
-        &|file| Ok(P::read_file(file)?.into_iter().map(boxed).collect()),
-    )?;
-    let unboxed = |Record { case, remarks, .. }: Record<Box<dyn Any>>| Case {
-        remarks,
-        ..*case.downcast().expect("it was boxed above")
-    };
-    Ok(records.into_iter().map(unboxed).collect())
 }

@@ -1,11 +1,11 @@
 //! Solvers that a problem brings itself.
 
 use super::request::Request;
-use super::roster::SolverInfo;
+use super::solver_list::SolverInfo;
 use super::task::{Answered, Task};
 use super::{Answer, MoveOf, Problem, Solvers, Value};
+use crate::check::replay;
 use crate::game::{AnyGame, AnyMove, State};
-use crate::verify::replay;
 use crate::{GameState, Limits, Meter, Reason, Report, Stop};
 use std::fmt;
 use web_time::Instant;
@@ -46,13 +46,13 @@ impl<'q, S: GameState> Query<'q, S> {
     }
 
     /// The query for every winning move of a `state`.
-    pub(super) fn of_all_wins(rules: &'q S::Rules, state: &'q S, limits: &'q Limits) -> Self {
+    pub(crate) fn of_all_wins(rules: &'q S::Rules, state: &'q S, limits: &'q Limits) -> Self {
         let starts = std::slice::from_ref(state);
         Self { rules, starts, limits, winning_moves: usize::MAX, seed: 0 }
     }
 
     /// The same query about another `state`, and one winning move of it.
-    pub(super) fn about<'s>(&'s self, state: &'s S) -> Query<'s, S> {
+    pub(crate) fn about<'s>(&'s self, state: &'s S) -> Query<'s, S> {
         Query { starts: std::slice::from_ref(state), winning_moves: 1, ..*self }
     }
 }
@@ -135,7 +135,7 @@ impl<P: Problem> Solvers<P> {
             exact,
             searches: false,
             lists_moves: false,
-            tells: None,
+            answer_kind: None,
             ..SolverInfo::search(name)
         };
         self.with(info, move |task, request| {
@@ -216,10 +216,10 @@ fn rate_first_moves(
 }
 
 /// A solver of the problem's own, which may decline a case.
-pub(super) type Own<'o, S> = dyn Fn(&Query<'_, S>) -> Option<Answered<S>> + 'o;
+pub(crate) type Own<'o, S> = dyn Fn(&Query<'_, S>) -> Option<Answered<S>> + 'o;
 
 /// Runs such a `solver`, and replays its moves.
-pub(super) fn ask<P: Problem>(
+pub(crate) fn ask<P: Problem>(
     task: &Task<'_, P::State>,
     request: &Request<'_>,
     solver: &Own<'_, P::State>,

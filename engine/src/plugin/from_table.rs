@@ -1,31 +1,31 @@
 //! Answers a case from the entries of a table, in the form that a solver would have.
 
 use super::request::Detail;
-use super::roster::SolverInfo;
+use super::solver_list::SolverInfo;
 use super::{Answer, Value};
 use crate::game::{State, View};
 use crate::limits::Meter;
 use crate::store::BudgetedVec;
-use crate::store::table::{Entry, ValueKind, Worth};
-use crate::table::lookup::{Lookup, Tells};
+use crate::table::format::{Entry, TimedValue, ValueKind};
+use crate::table::lookup::{AnswerKind, Lookup};
 use crate::table::{Holding, Tabulation};
 use crate::{Reason, Stop};
 
 /// An answer, if a table has it. Each move is its index among the legal moves of its state.
-pub(super) type Found = Result<Option<Answer<usize>>, Stop>;
+pub(crate) type Found = Result<Option<Answer<usize>>, Stop>;
 
 /// What is wanted of a table.
 #[derive(Clone, Copy)]
-pub(super) struct Question {
+pub(crate) struct Question {
     /// The solver that it stands in for, and the form of its values.
-    pub(super) model: (SolverInfo, Tells),
-    pub(super) detail: Detail,
+    pub(crate) model: (SolverInfo, AnswerKind),
+    pub(crate) detail: Detail,
     /// What is left of a puzzle's budget.
-    pub(super) budget: Option<u64>,
+    pub(crate) budget: Option<u64>,
 }
 
 /// The answer for the starts of `game`, if the `table` has all that is wanted.
-pub(super) fn from_table(
+pub(crate) fn from_table(
     table: &Holding,
     game: Tabulation<'_>,
     question: Question,
@@ -37,38 +37,38 @@ pub(super) fn from_table(
 }
 
 /// [`from_table`], for entries that are found in any way.
-pub(super) fn look_up(
+pub(crate) fn look_up(
     table: &Lookup<'_>,
     view: &dyn View,
     question: Question,
     meter: &Meter<'_>,
 ) -> Found {
-    let (kind, Question { model: (solver, tells), detail, .. }) = (table.kind, question);
+    let (kind, Question { model: (solver, answer_kind), detail, .. }) = (table.kind, question);
     let look = &mut |start| table.look(&State::start(view, start));
     let Some((values, start)) = question.values(kind, view.facts().starts, look, meter)? else {
         return Ok(None);
     };
     let mut answer = Answer::of_each(values).starting_at(start);
-    let has_line = match tells {
-        Tells::Cost => answer.value() != Value::Unsolvable,
-        _ => detail != Detail::Value && tells != Tells::Grundy && solver.searches,
+    let has_line = match answer_kind {
+        AnswerKind::Cost => answer.value() != Value::Unsolvable,
+        _ => detail != Detail::Value && answer_kind != AnswerKind::Grundy && solver.searches,
     };
     if has_line {
         match table.line(State::start(view, start), meter) {
             Ok(None) => return Ok(None),
             Ok(Some((_, cost)))
-                if tells == Tells::Cost && answer.value() != Value::Solved(cost) =>
+                if answer_kind == AnswerKind::Cost && answer.value() != Value::Solved(cost) =>
             {
                 return Err(Reason::UnsoundHook.into());
             }
             Ok(Some((line, _))) => answer = answer.with_moves(line),
-            Err(stop) if tells == Tells::Cost || stop.reason() == Reason::Table => {
+            Err(stop) if answer_kind == AnswerKind::Cost || stop.reason() == Reason::Table => {
                 return Err(stop);
             }
             Err(stop) => answer.cut_short = Some(stop.reason()),
         }
     }
-    if tells != Tells::Cost
+    if answer_kind != AnswerKind::Cost
         && (detail == Detail::EveryMove || (detail == Detail::Moves && !has_line))
     {
         let moves = table.rate(&State::start(view, 0))?;
@@ -90,7 +90,7 @@ impl Question {
     ) -> Result<Option<(Vec<Value>, usize)>, Stop> {
         let value = |entry: Entry| self.model.1.value(kind, entry, self.budget);
         let (mut values, mut best) =
-            (BudgetedVec::new(meter.account()), (Entry::exact(Worth::WORST), 0));
+            (BudgetedVec::new(meter.account()), (Entry::exact(TimedValue::WORST), 0));
         for start in 0..count {
             meter.check_step(start)?;
             let entry = entry(start)?;
@@ -109,16 +109,16 @@ impl Question {
 
     /// The places and values of the moves to list, of a start with this `value`.
     fn rated(self, kind: ValueKind, value: Value, moves: &[Entry]) -> Option<Vec<(usize, Value)>> {
-        let (solver, tells) = self.model;
-        let (kind, tells) = if kind == ValueKind::Grundy {
-            (ValueKind::Outcome, Tells::Winner)
+        let (solver, answer_kind) = self.model;
+        let (kind, answer_kind) = if kind == ValueKind::Grundy {
+            (ValueKind::Outcome, AnswerKind::Winner)
         } else {
-            (kind, tells)
+            (kind, answer_kind)
         };
         let rated = moves
             .iter()
             .enumerate()
-            .map(|(at, &entry)| Some((at, tells.value(kind, entry, None)?)));
+            .map(|(at, &entry)| Some((at, answer_kind.value(kind, entry, None)?)));
         let wins = |&(_, value): &(usize, Value)| value.result().is_gt();
         match self.detail {
             Detail::EveryMove if solver.rates_every_move => rated.collect(),

@@ -1,33 +1,49 @@
 //! Runs the solvers of games for two on a case, in as much detail as a request asks for.
 
+use super::from_table::{Found, Question, from_table, look_up};
 use super::request::{Detail, Request};
+use super::solver_list::SolverInfo;
 use super::task::{Answered, Task};
 use super::{Answer, Value};
-use crate::game::{Game, itself};
-use crate::limits::Meter;
-use crate::solver::dfpn::proof_numbers;
-use crate::solver::grundy::ValueTable;
-use crate::solver::minimax::{Method, ScoreTable, alpha_beta};
+use crate::check::hooks::Summarized;
+use crate::game::{AnyGame, Game, State, itself};
+use crate::limits::{Account, Meter};
+use crate::search::dfpn::proof_numbers;
+use crate::search::grundy::ValueTable;
+use crate::search::minimax::{Method, ScoreTable, alpha_beta};
 use crate::store::BudgetedVec;
-use crate::verify::hooks::Summarized;
-use crate::{Fate, GameState, Grundy, Impartial, Limits, Stop, Summarize, TwoPlayer};
+use crate::table::format::{Entry, ValueKind};
+use crate::table::lookup::{AnswerKind, Lookup};
+use crate::table::{Holding, Tabulation, build};
+use crate::{
+    Fate, Fates, GameState, Grundy, Impartial, Limits, Reason, Stop, Summarize, TwoPlayer,
+};
+use std::sync::Arc;
 
-pub(super) fn who_wins(score: i32) -> Value {
+pub(super) const MINIMAX: SolverInfo = SolverInfo {
+    rates_every_move: true,
+    ..SolverInfo::search("minimax").giving(AnswerKind::Winner)
+};
+pub(super) const RETROGRADE: SolverInfo =
+    SolverInfo { name: "retrograde", handles_cycles: true, ..MINIMAX.giving(AnswerKind::Fate) };
+pub(super) const GRUNDY: SolverInfo = SolverInfo::search("grundy").giving(AnswerKind::Grundy);
+
+pub(crate) fn who_wins(score: i32) -> Value {
     Value::Wins(score > 0)
 }
 
 /// The game that is searched in place of one with states `S`, and the way from those to its own.
-pub(super) struct Searched<'t, S: GameState, V: GameState> {
+pub(crate) struct Searched<'t, S: GameState, V: GameState> {
     game: Game<'t, V>,
     of: fn(&S, &S::Rules) -> V,
 }
 
 impl<'t, S: GameState> Task<'t, S> {
-    pub(super) fn itself(&self) -> Searched<'t, S, S> {
+    pub(crate) fn itself(&self) -> Searched<'t, S, S> {
         Searched { game: self.game, of: itself }
     }
 
-    pub(super) fn summary(&self) -> Searched<'t, S, S::Summary>
+    pub(crate) fn summary(&self) -> Searched<'t, S, S::Summary>
     where
         S: Summarize + 'static,
     {
@@ -35,7 +51,7 @@ impl<'t, S: GameState> Task<'t, S> {
     }
 }
 
-pub(super) fn minimax<S: TwoPlayer, V: TwoPlayer<Rules = S::Rules> + 'static>(
+pub(crate) fn minimax<S: TwoPlayer, V: TwoPlayer<Rules = S::Rules> + 'static>(
     task: &Task<'_, S>,
     view: Searched<'_, S, V>,
     value: fn(i32) -> Value,
@@ -44,7 +60,7 @@ pub(super) fn minimax<S: TwoPlayer, V: TwoPlayer<Rules = S::Rules> + 'static>(
     score(alpha_beta(), task, view, value, request.threshold, request)
 }
 
-pub(super) fn dfpn<S: TwoPlayer + 'static>(
+pub(crate) fn dfpn<S: TwoPlayer + 'static>(
     task: &Task<'_, S>,
     request: &mut Request<'_>,
 ) -> Answered<S> {
@@ -88,7 +104,7 @@ fn score<S: TwoPlayer, V: TwoPlayer<Rules = S::Rules> + 'static>(
 }
 
 /// Searches the `view` of each state, and shows the moves of the states themselves.
-pub(super) fn grundy<S: GameState, V: Impartial<Rules = S::Rules> + 'static>(
+pub(crate) fn grundy<S: GameState, V: Impartial<Rules = S::Rules> + 'static>(
     task: &Task<'_, S>,
     Searched { game, of: view }: Searched<'_, S, V>,
     request: &mut Request<'_>,
@@ -106,7 +122,7 @@ pub(super) fn grundy<S: GameState, V: Impartial<Rules = S::Rules> + 'static>(
 }
 
 /// The summaries of some states, for the kit to hold against the states' own values.
-pub(super) fn value_summaries<S: Summarize>(
+pub(crate) fn value_summaries<S: Summarize>(
     rules: &S::Rules,
     states: &[&S],
 ) -> Vec<Option<Summarized>> {
@@ -119,7 +135,7 @@ pub(super) fn value_summaries<S: Summarize>(
     states.iter().map(value).collect()
 }
 
-pub(super) fn value_each<S: GameState>(
+pub(crate) fn value_each<S: GameState>(
     task: &Task<'_, S>,
     meter: &Meter<'_>,
     value: &mut dyn FnMut(&S) -> Result<Value, Stop>,
@@ -134,7 +150,7 @@ pub(super) fn value_each<S: GameState>(
 }
 
 /// Adds as many winning moves of an impartial game as `detail` asks for.
-pub(super) fn with_wins<S: GameState>(
+pub(crate) fn with_wins<S: GameState>(
     answer: Answer<S::Move>,
     task: &Task<'_, S>,
     detail: Detail,
@@ -153,4 +169,75 @@ pub(super) fn with_wins<S: GameState>(
         wins.map(|wins| wins.then_some(mv)).transpose()
     });
     answer.with_winning_moves_within(meter, wins.take(most))
+}
+
+const KIND: ValueKind = ValueKind::Outcome;
+
+/// What is kept. A graph grows with each new start. A table takes far less memory, but is made anew.
+struct Analysis<S> {
+    account: Account,
+    graph: Option<Fates<S>>,
+    table: Option<Holding>,
+}
+
+pub(crate) fn retrograde<S: GameState + 'static>(
+    task: &Task<'_, S>,
+    request: &mut Request<'_>,
+) -> Answered<S> {
+    let Request { limits, detail, tables, .. } = request;
+    let question =
+        Question { model: (RETROGRADE, AnswerKind::Fate), detail: *detail, budget: None };
+    let kept = tables.get(|| Analysis { account: limits.account(), graph: None, table: None });
+    let report = Meter::run_on(limits, kept.account.clone(), |meter| {
+        let wants_table = kept.table.is_some() || task.abilities.retract.is_some();
+        let tabulation = || task.for_table(None).ok().filter(|_| !task.game.is_plain());
+        let found = match wants_table.then(tabulation).flatten() {
+            Some(of) => by_table(&mut kept.table, &of, question, meter),
+            None => {
+                match by_graph(&mut kept.graph, task.game.only_canonical(), task, question, meter) {
+                    Err(stop) if stop.reason() == Reason::Memory => {
+                        by_table(&mut kept.table, &tabulation().ok_or(stop)?, question, meter)
+                    }
+                    found => found,
+                }
+            }
+        };
+        Ok(found?.ok_or(Reason::UnsoundHook)?.with_real_moves(task.game, task.starts))
+    });
+    report.advised(task.game.would_gain_by_packing())
+}
+
+fn by_graph<S: GameState>(
+    kept: &mut Option<Fates<S>>,
+    game: Game<'_, S>,
+    task: &Task<'_, S>,
+    question: Question,
+    meter: &Meter<'_>,
+) -> Found {
+    let mut fates = kept.take().map_or_else(|| Fates::empty(game, meter), Ok)?;
+    fates.extend(game, task.referee, task.starts, meter)?;
+    fates.drop_edges(meter)?;
+    let (fates, typed) = (&*kept.insert(fates), task.typed(game));
+    let view = typed.typed_view();
+    let find = &|state: &State<'_>| {
+        let fate = fates.of(&view.state(&state.canonical()));
+        Ok(fate.map(|fate| Entry::exact(fate.into())))
+    };
+    look_up(&Lookup { kind: KIND, find }, &view, question, meter)
+}
+
+fn by_table(
+    kept: &mut Option<Holding>,
+    game: &dyn AnyGame,
+    question: Question,
+    meter: &Meter<'_>,
+) -> Found {
+    let game = Tabulation { game, kind: KIND };
+    let ask = |table: &Holding| from_table(table, game, question, meter);
+    if let Some(answer) = kept.as_ref().map(ask).transpose()?.flatten() {
+        return Ok(Some(answer));
+    }
+    *kept = None;
+    let built = build(game, &game.start_keys(meter)?, meter)?;
+    ask(kept.insert(Holding::Memory(Arc::new(built.entries))))
 }

@@ -1,21 +1,17 @@
 //! The solvers that a problem for two players can offer.
 
-use super::game_runs::{dfpn, grundy, minimax, value_each, value_summaries, who_wins, with_wins};
-use super::retrograde_run::retrograde;
-use super::roster::{Mode, SolverInfo};
+use super::game_runs::{
+    GRUNDY, MINIMAX, RETROGRADE, dfpn, grundy, minimax, retrograde, value_each, value_summaries,
+    who_wins, with_wins,
+};
+use super::solver_list::{Mode, SolverInfo};
 use super::solvers::count_hashed;
 use super::{Problem, RulesOf, Solvers, Value};
+use crate::check::hooks::Hooks;
 use crate::game::Objective;
 use crate::limits::Meter;
-use crate::table::lookup::Tells;
-use crate::verify::hooks::Hooks;
+use crate::table::lookup::AnswerKind;
 use crate::{Impartial, Summarize, TwoPlayer};
-
-const MINIMAX: SolverInfo =
-    SolverInfo { rates_every_move: true, ..SolverInfo::search("minimax").telling(Tells::Winner) };
-pub(super) const RETROGRADE: SolverInfo =
-    SolverInfo { name: "retrograde", handles_cycles: true, ..MINIMAX.telling(Tells::Fate) };
-const GRUNDY: SolverInfo = SolverInfo::search("grundy").telling(Tells::Grundy);
 
 impl<P: Problem> Solvers<P> {
     /// A [`TwoPlayer`] game, with no solvers yet.
@@ -46,9 +42,9 @@ impl<P: Problem> Solvers<P> {
         P::State: TwoPlayer,
     {
         // Only an impartial game has misère play, and its scores say no more than who wins.
-        let (info, value): (_, fn(i32) -> Value) = match self.roster.has(Mode::Misere) {
+        let (info, value): (_, fn(i32) -> Value) = match self.list.has(Mode::Misere) {
             true => (MINIMAX, who_wins),
-            false => (MINIMAX.telling(Tells::Score), Value::Score),
+            false => (MINIMAX.giving(AnswerKind::Score), Value::Score),
         };
         self.with(info, move |task, request| minimax(task, task.itself(), value, request))
     }
@@ -60,7 +56,7 @@ impl<P: Problem> Solvers<P> {
         P::State: TwoPlayer,
     {
         let info = SolverInfo { name: "dfpn", ..MINIMAX };
-        let has_misere = self.roster.has(Mode::Misere);
+        let has_misere = self.list.has(Mode::Misere);
         let solvers = self.with(info, dfpn);
         if has_misere { solvers.with(info.in_mode(Mode::Misere), dfpn) } else { solvers }
     }
@@ -121,8 +117,10 @@ impl<P: Problem> Solvers<P> {
     where
         P::State: Impartial,
     {
-        let info =
-            SolverInfo { searches: false, ..SolverInfo::search("formula").telling(Tells::Winner) };
+        let info = SolverInfo {
+            searches: false,
+            ..SolverInfo::search("formula").giving(AnswerKind::Winner)
+        };
         self.with(info, move |task, request| {
             let wins = |state: &P::State| wins(task.game.rules, state);
             Meter::run(&request.limits, |meter| {

@@ -27,35 +27,29 @@
 //! ```
 
 mod answer;
-mod case;
-mod claim;
-mod cluster;
+pub(crate) mod case;
 mod custom;
-#[doc(hidden)]
-#[allow(missing_debug_implementations)]
-pub mod erased;
 mod formula;
-mod from_table;
+pub(crate) mod from_table;
 mod game_runs;
 mod games;
-mod picture;
+pub(crate) mod link;
+pub(crate) mod picture;
 mod problem;
 mod puzzles;
 #[allow(missing_debug_implementations)]
-mod request;
-mod retrograde_run;
-mod roster;
-mod solvers;
-mod syntax;
-mod task;
+pub(crate) mod request;
+pub(crate) mod solver_list;
+pub(crate) mod solvers;
+pub(crate) mod syntax;
+pub(crate) mod task;
 
+pub use crate::erased::Plugin;
 pub use crate::input::options::{OptionSpec, Options};
-pub use crate::solver::value::Value;
+pub use crate::value::Value;
 pub use answer::Answer;
+pub use answer::Claim;
 pub use case::Case;
-pub use claim::Claim;
 pub use custom::Query;
-pub use erased::handle::Plugin;
 pub use picture::{Colour, Picture, Square};
-pub use problem::{MoveOf, Problem, RulesOf};
-pub use solvers::Solvers;
+pub use problem::{MoveOf, Problem, RulesOf, Solvers};

@@ -18,7 +18,7 @@ use std::fmt::Display;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
-pub struct Picture(pub(super) Scene);
+pub struct Picture(pub(crate) Scene);
 
 impl Picture {
     /// A picture with these rows, from the top. They may differ in length.

@@ -1,4 +1,10 @@
-use super::{Answer, Case, Claim, OptionSpec, Options, Picture, Solvers};
+//! What a plugin implements, and what it returns to name its solvers.
+
+use super::solver_list::SolverList;
+use super::task::{Abilities, ByteSource, Count, Equality, Formula, Run};
+use super::{Answer, Case, Claim, OptionSpec, Options, Picture};
+use crate::check::hooks::Hooks;
+use crate::game::Objective;
 use crate::input::{Cases, InputError, InputFile, Reader};
 use crate::{GameState, Random};
 
@@ -191,4 +197,29 @@ pub trait Problem: Sized + 'static {
     fn generate_with(random: &mut Random, size: u32, _options: &Options) -> Option<String> {
         Self::generate(random, size)
     }
+}
+
+/// The kind of game that a problem is, and the solvers that it offers. The first is the default.
+///
+/// Start with [`puzzle`](Self::puzzle), [`weighted`](Self::weighted),
+/// [`two_player`](Self::two_player) or [`impartial`](Self::impartial). A solver takes the place of
+/// an earlier one with the same name. Every puzzle also has `greedy`, `beam` and `anytime`.
+#[must_use]
+pub struct Solvers<P: Problem> {
+    pub(crate) objective: Objective<P::State>,
+    pub(crate) list: SolverList,
+    /// The code of each solver, by its number in the list.
+    pub(crate) runs: Vec<Box<Run<P::State>>>,
+    pub(crate) misere_formula: Option<Box<Formula<P::State>>>,
+    /// The ways to count states for `explore`. They are tried from the last, and the first serves
+    /// any game.
+    pub(crate) counts: Vec<Count<P::State>>,
+    /// The hooks that these solvers use, for the kit to check.
+    pub(crate) hooks: Hooks<P::State>,
+    pub(crate) same_rules: Option<Equality<RulesOf<P>>>,
+    pub(crate) shares_tables: bool,
+    /// Where `abilities.bytes` come from.
+    pub(crate) byte_source: ByteSource,
+    pub(crate) abilities: Abilities<P::State>,
+    pub(crate) is_reversible: bool,
 }

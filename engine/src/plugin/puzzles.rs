@@ -1,14 +1,17 @@
 //! The solvers that a problem for one player can offer.
 
-use super::roster::SolverInfo;
+use super::link::Link;
+use super::solver_list::{Mode, SolverInfo};
 use super::solvers::{count_hashed, worth_ranking};
+use super::task::ByteSource;
 use super::{Answer, Problem, Solvers};
+use crate::check::hooks::Hooks;
 use crate::game::{Game, Objective};
+use crate::graph::{anytime, astar, beam, greedy};
 use crate::limits::Meter;
-use crate::solver::found::Found;
-use crate::solver::{anytime, astar, beam, bfs, bidirectional, explore, greedy, iddfs};
-use crate::verify::hooks::Hooks;
-use crate::{Fitness, Guide, Puzzle, Ranked, Reversible, Weighted};
+use crate::search::found::Found;
+use crate::search::{bfs, bidirectional, explore, iddfs};
+use crate::{Encode, Fitness, Guide, Packing, Puzzle, Ranked, Reversible, Weighted};
 
 type Search<S> = fn(Game<'_, S>, &[S], &Meter<'_>) -> Found<S>;
 type GuidedSearch<S> = fn(Game<'_, S>, &[S], Guide<S>, &Meter<'_>) -> Found<S>;
@@ -24,7 +27,7 @@ impl<P: Problem> Solvers<P> {
             let game = task.counted(request.merged);
             Some(explore::hashed(game, task.starts, game, task.depth_for(request), meter))
         });
-        super::cluster::add_solvers(solvers).with_standing().using(Hooks::add_puzzle)
+        solvers.with_cluster_solvers().with_any_plan_searches().using(Hooks::add_puzzle)
     }
 
     /// A [`Weighted`] puzzle, with no solvers yet.
@@ -32,18 +35,51 @@ impl<P: Problem> Solvers<P> {
     where
         P::State: Weighted,
     {
-        Self::new(Objective::weighted(), count_hashed).with_standing().using(Hooks::add_weighted)
+        Self::new(Objective::weighted(), count_hashed)
+            .with_any_plan_searches()
+            .using(Hooks::add_weighted)
+    }
+
+    /// A short form of a [`packing`](crate::GameState::packing) that returns [`Packing::encoded`], for
+    /// a puzzle. With any bytes, `bfs` and `solve explore` can run on several machines, in builds with
+    /// the `cluster` feature.
+    pub fn cluster(self) -> Self
+    where
+        P::State: Puzzle + Encode,
+    {
+        let solvers =
+            self.with_cluster_solvers().with_bytes(ByteSource::Encode, || Some(Packing::encoded()));
+        solvers.using(Hooks::add_encoding).using(Hooks::add_puzzle)
+    }
+
+    fn with_cluster_solvers(mut self) -> Self
+    where
+        P::State: Puzzle,
+    {
+        if !Link::IS_BUILT {
+            return self;
+        }
+        self.counts.push(|task, request, meter| {
+            let (game, max_depth) = (task.counted(request.merged), task.depth_for(request));
+            Some(request.link.as_mut()?.count(game, task.starts, max_depth, meter))
+        });
+        self.with(SolverInfo::search("bfs").in_mode(Mode::Cluster), |task, request| {
+            let link = request.link.as_mut().expect("this mode runs only with a link");
+            Meter::run(&request.limits, |meter| {
+                link.search(task.game, task.starts, meter).map(Answer::from)
+            })
+        })
     }
 
     /// Adds the searches for any plan.
-    fn with_standing(mut self) -> Self
+    fn with_any_plan_searches(mut self) -> Self
     where
         P::State: Weighted,
     {
         let searches: [(&str, GuidedSearch<P::State>); 3] =
             [("greedy", greedy::search), ("beam", beam::search), ("anytime", anytime::search)];
         for (name, search) in searches {
-            let info = SolverInfo { exact: false, is_standing: true, ..SolverInfo::search(name) };
+            let info = SolverInfo { exact: false, is_implicit: true, ..SolverInfo::search(name) };
             self = self.with(info, move |task, request| {
                 task.game.run(&request.limits, |meter| {
                     search(task.game, task.starts, task.abilities.guide, meter).map(Answer::from)

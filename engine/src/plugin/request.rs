@@ -1,7 +1,7 @@
 //! What the command asks of a solver.
 
-use super::cluster::Link;
-use crate::store::table::TableFile;
+use super::link::Link;
+use crate::table::format::TableFile;
 use crate::{Limits, Meter, Report, Stop};
 use std::any::Any;
 use std::sync::Arc;
@@ -94,8 +94,8 @@ impl Request<'_> {
 /// The part of a saved table that fits the rules of a case.
 #[derive(Clone)]
 pub struct TablePart {
-    pub(super) file: Arc<TableFile>,
-    pub(super) part: usize,
+    pub(crate) file: Arc<TableFile>,
+    pub(crate) part: usize,
 }
 
 /// A solver's table, kept for the next position with the same rules.
@@ -112,7 +112,7 @@ impl Tables {
     }
 
     /// Drops the table unless it was made under these rules, or under rules that are `same`.
-    pub(super) fn switch_to<R: Any + Send + Sync>(
+    pub(crate) fn switch_to<R: Any + Send + Sync>(
         &mut self,
         rules: &Arc<R>,
         same: Option<fn(&R, &R) -> bool>,

@@ -1,12 +1,12 @@
 //! Reads the inputs of a problem into cases of any type. It is compiled once, and not for each plugin.
 
-use super::{Options, Problem};
+use super::{Case, Options, Problem};
 use crate::input::decode::decode_unless;
 use crate::input::record::Record;
 use crate::input::split::{Format, ReadCase, Reading};
 use crate::input::{InputError, InputFile};
 use crate::limits::Watch;
-use crate::{Limits, MemoryBudget};
+use crate::{GameState, Limits, MemoryBudget};
 use std::any::Any;
 use std::path::Path;
 
@@ -88,4 +88,45 @@ impl Syntax {
         let input = Input { text, path: None, options, reading: Reading::Lenient, limits };
         self.read(input, read_case, read_file)
     }
+}
+
+impl<S: GameState> Case<S> {
+    /// Reads the cases of an input as `solve` does, for a program that calls the solvers itself.
+    ///
+    /// # Errors
+    ///
+    /// If the input is not in the problem's format.
+    pub fn read_all<P: Problem<State = S>>(input: &str) -> Result<Vec<Self>, InputError> {
+        Self::read_all_with::<P>(input, &[])
+    }
+
+    /// [`read_all`](Self::read_all), with the names and values of some of the problem's options.
+    ///
+    /// # Errors
+    ///
+    /// Also if the problem has no such option, or the option no such value.
+    pub fn read_all_with<P: Problem<State = S>>(
+        input: &str,
+        options: &[(&str, &str)],
+    ) -> Result<Vec<Self>, InputError> {
+        let options = Options::new(P::OPTIONS, options).map_err(InputError::unplaced)?;
+        read_all::<P>(input, &options)
+    }
+}
+
+/// The cases pass through the reader in boxes, so that it need not be compiled for their type.
+fn read_all<P: Problem>(input: &str, options: &Options) -> Result<Vec<Case<P::State>>, InputError> {
+    let boxed =
+        |case: Case<P::State>| case.into_record().map(|case| Box::new(case) as Box<dyn Any>);
+    let records = Syntax::of::<P>().read_boxed(
+        input,
+        options,
+        &|reader, _| P::read(reader).map(boxed),
+        &|file| Ok(P::read_file(file)?.into_iter().map(boxed).collect()),
+    )?;
+    let unboxed = |Record { case, remarks, .. }: Record<Box<dyn Any>>| Case {
+        remarks,
+        ..*case.downcast().expect("it was boxed above")
+    };
+    Ok(records.into_iter().map(unboxed).collect())
 }

@@ -4,8 +4,6 @@
 mod buckets;
 mod budgeted_vec;
 mod bulky_set;
-pub(crate) mod disk;
-mod edges;
 mod graph;
 mod memo;
 mod proof_numbers;
@@ -13,15 +11,14 @@ mod records;
 mod registry;
 mod shelf;
 mod state_set;
-pub(crate) mod table;
 mod tagged_map;
 mod transposition;
 
 pub(crate) use buckets::Bounds;
 pub(crate) use budgeted_vec::BudgetedVec;
 pub(crate) use bulky_set::{BulkySet, Key, Lookup, Stored};
-pub(crate) use edges::{Edges, MARK};
 pub(crate) use graph::Graph;
+pub(crate) use graph::{Edges, MARK};
 pub(crate) use memo::Memo;
 pub(crate) use proof_numbers::{NumberTable, Numbers};
 pub(crate) use records::{Framing, pack_all, unpack_all};

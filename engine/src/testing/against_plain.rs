@@ -2,13 +2,13 @@
 //! that finishes: at the start, and at the later stages of some lines of play.
 
 use super::findings::Tally;
-use crate::plugin::erased::{
+use crate::check::hooks::Hooks;
+use crate::check::{Checked, Flaw, Truth};
+use crate::erased::{
     Detail, ErasedProblem, Expected, Position, Request, Solution, TypedPosition, Variant,
     cross_check, find_move, shows_a_fault,
 };
 use crate::plugin::{Problem, Value};
-use crate::verify::hooks::Hooks;
-use crate::verify::{Checked, Flaw, Truth};
 use crate::{GameState, Limits, Meter};
 use hashbrown::HashSet;
 

@@ -3,10 +3,10 @@
 use super::against_plain::AgainstPlain;
 use super::findings::{Fault, Tally};
 use super::solvers::{NODES_A_STATE, SolverCheck};
-use crate::plugin::erased::{ErasedProblem, TypedPosition, find_move};
+use crate::check::hooks::{Hooks, canonical_plays_alike, repeatable};
+use crate::check::{Checked, Flaw, ReferenceGraph};
+use crate::erased::{ErasedProblem, TypedPosition, find_move};
 use crate::plugin::{MoveOf, Problem};
-use crate::verify::hooks::{Hooks, canonical_plays_alike, repeatable};
-use crate::verify::{Checked, Flaw, ReferenceGraph};
 use crate::{GameState, Limits, Random};
 use std::time::Duration;
 

@@ -1,8 +1,8 @@
 //! What the kit reports.
 
+use crate::check::Flaw;
+use crate::erased::TypedPosition;
 use crate::plugin::Problem;
-use crate::plugin::erased::TypedPosition;
-use crate::verify::Flaw;
 use std::fmt;
 
 /// What [`Fault::hook`] gives if no case could be checked.

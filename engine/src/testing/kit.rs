@@ -3,10 +3,10 @@
 use super::case::{CaseCheck, Effort};
 use super::findings::{Coverage, Fault, Tally};
 use crate::Limits;
+use crate::check::Flaw;
+use crate::erased::{ErasedProblem, Mode, TypedPosition, TypedProblem, catch_panic};
 use crate::input::InputError;
-use crate::plugin::erased::{ErasedProblem, Form, Mode, TypedPosition, catch_panic};
 use crate::plugin::{Case, Problem};
-use crate::verify::Flaw;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -65,7 +65,7 @@ impl Kit {
             self.options.iter().map(|(name, value)| (&**name, &**value)).collect();
         let problem = ErasedProblem::new::<P>().with_options(&options);
         let problem = problem.map_err(|report| Fault { hook: "OPTIONS", report })?;
-        let form = Arc::new(Form::<P>::new(Mode::Normal));
+        let form = Arc::new(TypedProblem::<P>::new(Mode::Normal));
         self.check_inputs(&problem, inputs, &|input, most_states, effort, tally| {
             let cases = Case::read_all_with::<P>(input, &options);
             for case in cases.map_err(|error| unreadable("read", &error))? {

@@ -2,12 +2,12 @@
 //! accepts.
 
 use super::findings::Tally;
-use crate::plugin::erased::{
+use crate::check::{Checked, Flaw, ReferenceGraph, Truth};
+use crate::erased::{
     Detail, ErasedProblem, Expected, Judgement, Position, TypedPosition, Variant, cross_check,
     judge_one,
 };
 use crate::plugin::{Problem, Value};
-use crate::verify::{Checked, Flaw, ReferenceGraph, Truth};
 use crate::{Fate, GameState, Limits};
 use std::cmp::Ordering;
 

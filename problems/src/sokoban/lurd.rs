@@ -2,17 +2,12 @@
 
 use super::floor::{DIRECTIONS, Direction, Square, opposite};
 use super::level::{Level, Metric};
+use super::position::{LETTERS, letter};
 use super::{Position, Step, run_length};
 use gamesearch::GameState;
 
-const LETTERS: [char; 4] = ['l', 'u', 'r', 'd'];
 /// A longer solution is not expanded.
 const MOST_STEPS: usize = 1 << 20;
-
-pub(super) fn letter(step: Step) -> char {
-    let letter = LETTERS[step.direction()];
-    if step.is_push { letter.to_ascii_uppercase() } else { letter }
-}
 
 fn direction_of(letter: char) -> Option<Direction> {
     LETTERS.iter().position(|other| other.eq_ignore_ascii_case(&letter))

@@ -14,6 +14,7 @@ mod level;
 mod lurd;
 mod matching;
 mod packing_order;
+mod position;
 mod problem;
 mod regions;
 mod run_length;
@@ -21,72 +22,12 @@ mod slc;
 mod symmetry;
 mod xsb;
 
-use floor::{DIRECTIONS, Direction, Square, Squares, WALL, opposite};
-use gamesearch::{Fitness, GameState, Move, Moves, Packing, Puzzle, UNREACHABLE};
+use floor::{DIRECTIONS, Square};
+use gamesearch::{Fitness, GameState, Moves, Packing, Puzzle, UNREACHABLE};
 use level::{Level, Metric};
+pub use position::Position;
+use position::Step;
 use regions::Regions;
-use serde::{Deserialize, Serialize};
-use std::fmt;
-
-/// The last step of a move: the square that the keeper enters, and from where.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step {
-    square: Square,
-    direction: u8,
-    is_push: bool,
-}
-
-impl Step {
-    fn push(square: Square, direction: Direction) -> Self {
-        Self { square, direction: direction as u8, is_push: true }
-    }
-
-    fn direction(self) -> Direction {
-        self.direction.into()
-    }
-}
-
-impl Move for Step {}
-
-impl fmt::Display for Step {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} onto square {}", lurd::letter(*self), self.square)
-    }
-}
-
-/// The crates and the keeper.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Position {
-    crates: Squares,
-    keeper: Square,
-}
-
-impl Position {
-    fn is_free(&self, square: Square) -> bool {
-        square != WALL && !self.crates.has(square)
-    }
-
-    /// The step from a square in a `direction`, if it is legal.
-    fn step(&self, level: &Level, from: Square, direction: Direction) -> Option<Step> {
-        let square = level.floor.next(from, direction);
-        let is_push = self.crates.has(square);
-        let filled = if is_push { level.floor.next(square, direction) } else { square };
-        self.is_free(filled).then_some(Step { is_push, ..Step::push(square, direction) })
-    }
-
-    fn pushes(&self, level: &Level, regions: &Regions, out: &mut Moves<Step>) {
-        for square in self.crates.iter() {
-            let around = level.floor.around(square);
-            for direction in DIRECTIONS {
-                if regions.keeper_reaches(around[opposite(direction)])
-                    && self.is_free(around[direction])
-                {
-                    out.push(Step::push(square, direction));
-                }
-            }
-        }
-    }
-}
 
 impl GameState for Position {
     type Rules = Level;

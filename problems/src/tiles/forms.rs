@@ -11,7 +11,7 @@
 //! tried in turn. A board holds every tile once, so hardly any text fits two of them, and then the
 //! form with rows and columns counts.
 
-use super::frame::MOST_CELLS;
+use super::shape::MOST_CELLS;
 use gamesearch::input::{InputError, Reader};
 
 pub(super) const SEPARATORS: &str = ",[](){}";

@@ -1,53 +1,11 @@
 //! What is fixed in a case: the shape, the goal, and the tables made from them.
 
+use super::goals;
 use super::patterns::{self, Size, Tables};
-use super::rank::Ranking;
-use super::{Direction, Slide, goals};
-use smallvec::SmallVec;
+use super::shape::{Cells, Direction, MOST_CELLS, Ranking, Shape, Slide};
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
-
-pub(super) const MOST_CELLS: usize = 64;
-
-/// A byte for each cell or tile. A file may hold millions of boards, and most are small.
-pub(super) type Cells = SmallVec<[u8; 16]>;
-
-/// The size of a board, and where its blank belongs. Tables depend on nothing else.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Shape {
-    pub(super) rows: u8,
-    pub(super) columns: u8,
-    pub(super) blank_home: u8,
-}
-
-impl Shape {
-    pub(super) fn cells(self) -> u8 {
-        self.rows * self.columns
-    }
-
-    pub(super) fn distance(self, one: u8, other: u8) -> u8 {
-        let columns = self.columns;
-        (one / columns).abs_diff(other / columns) + (one % columns).abs_diff(other % columns)
-    }
-
-    /// The slides into a blank at `to`.
-    pub(super) fn slides(self, to: u8) -> impl Iterator<Item = Slide> {
-        let sources = [
-            (to + self.columns, Direction::Up),
-            (to + 1, Direction::Left),
-            (to.wrapping_sub(1), Direction::Right),
-            (to.wrapping_sub(self.columns), Direction::Down),
-        ];
-        let is_sideways = |direction| matches!(direction, Direction::Left | Direction::Right);
-        let fits = move |&(from, direction): &(u8, Direction)| {
-            from < self.cells()
-                && is_sideways(direction) == (from / self.columns == to / self.columns)
-                && self.distance(from, to) == 1
-        };
-        sources.into_iter().filter(fits).map(move |(from, direction)| Slide { from, to, direction })
-    }
-}
 
 /// What all cases of one shape share.
 pub(super) struct Geometry {

@@ -11,38 +11,13 @@ mod patterns;
 mod places;
 mod problem;
 mod rank;
+mod shape;
 
 pub use frame::Frame;
 pub use places::{Bytes, Nibbles, Places};
 
-use gamesearch::{Encode, GameState, Limits, Move, Moves, Puzzle, Reversible, UNREACHABLE};
-use std::fmt;
-
-/// The way that a tile goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Direction {
-    Up,
-    Left,
-    Right,
-    Down,
-}
-
-/// A tile's move from one cell to the blank.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(4))]
-pub struct Slide {
-    from: u8,
-    to: u8,
-    direction: Direction,
-}
-
-impl Move for Slide {}
-
-impl fmt::Display for Slide {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["up", "left", "right", "down"][self.direction as usize])
-    }
-}
+use gamesearch::{Encode, GameState, Limits, Moves, Puzzle, Reversible, UNREACHABLE};
+use shape::Slide;
 
 /// The place of each tile. Tiles have the frame's own numbers, with 0 the blank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,7 +42,7 @@ impl<P: Places> GameState for Board<P> {
 
     #[inline(always)]
     fn moves(&self, frame: &Frame, out: &mut Moves<Slide>) {
-        let (count, slides) = &frame.geometry.slides[usize::from(self.0.of(0)) % frame::MOST_CELLS];
+        let (count, slides) = &frame.geometry.slides[usize::from(self.0.of(0)) % shape::MOST_CELLS];
         out.push_first(usize::from(*count), slides);
     }
 
@@ -104,7 +79,12 @@ impl<P: Places> Puzzle for Board<P> {
         // Without the tables the search is slower, but still right.
         if frame.table_size.is_due(nodes)
             && frame.tables.get().is_none()
-            && let Some(tables) = patterns::Tables::of::<P>(frame, limits)
+            && let Some(tables) = patterns::Tables::of::<P>(
+                frame.geometry.shape,
+                &frame.geometry.homes,
+                frame.table_size,
+                limits,
+            )
         {
             frame.tables.get_or_init(|| tables);
         }

@@ -1,6 +1,6 @@
 //! The two ways to store where each tile is. Tiles that a board lacks are on cells that it lacks.
 
-use super::frame::MOST_CELLS;
+use super::shape::MOST_CELLS;
 use std::fmt::Debug;
 use std::hash::Hash;
 

@@ -1,47 +1,13 @@
 //! A perfect rank: the places read as a number in the factorial base. The last two places are
 //! left out, since parity settles them.
 
-use super::frame::Shape;
 use super::places::EVERY_NIBBLE;
+use super::shape::Ranking;
 use super::{Board, Frame, Places, Slide};
 use gamesearch::Ranked;
 
 /// Nibble i holds i.
 const ASCENDING: u64 = 0xFEDC_BA98_7654_3210;
-/// Beyond this, the ranks would not fit in memory anyway.
-const MOST_RANKED_CELLS: u8 = 12;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Ranking {
-    cells: u32,
-    count: u64,
-    /// 2⁶⁴ / `count`, rounded up: digits then come out of multiplications, not divisions.
-    reciprocal: u64,
-    /// For each place of the blank, whether the permutation is odd.
-    odd: u64,
-    /// What a unit of each tile's digit is worth.
-    weights: [u64; 16],
-}
-
-impl Ranking {
-    pub(super) fn new(shape: Shape, parity: bool) -> Self {
-        let ranked = shape.cells() <= MOST_RANKED_CELLS && shape.rows.min(shape.columns) > 1;
-        let count = if ranked { (3..=u64::from(shape.cells())).product() } else { u64::MAX };
-        let odd = (0..shape.cells()).filter(|&cell| (shape.distance(cell, 0) % 2 == 1) != parity);
-        Self {
-            cells: shape.cells().into(),
-            count,
-            reciprocal: u64::MAX / count + 1,
-            weights: std::array::from_fn(|tile| {
-                match u64::from(shape.cells()).saturating_sub(tile as u64) {
-                    later @ 3..=16 if ranked => (3..later).product(),
-                    _ => 0,
-                }
-            }),
-            odd: odd.map(|cell| 1 << cell).sum(),
-        }
-    }
-}
 
 impl<P: Places> Ranked for Board<P> {
     fn rank_count(frame: &Frame) -> u64 {

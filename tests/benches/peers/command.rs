@@ -80,3 +80,20 @@ pub(crate) fn batch(files: usize, jobs: u32) -> Option<Measure> {
         |output: &str| (output.matches("WIN").count() * 1000 / files).to_string();
     run(solve(&format!("-p marine -j {jobs} -i")).arg(folder), wins_in_a_thousand)
 }
+
+/// Korf's 100 boards, through the whole command.
+pub(crate) fn korf(has_large_tables: bool) -> Option<Measure> {
+    let boards: Vec<String> =
+        gamesearch_tests::data::korf()?.into_iter().map(|instance| instance.0).collect();
+    let solve_all = |words: &str, boards: &[String]| {
+        std::fs::write(scratch("job.in"), boards.join("\n")).ok()?;
+        run(solve(words).arg(scratch("job.in")).current_dir(scratch("")), str::to_owned)
+    };
+    if !has_large_tables {
+        return solve_all("-j 1 -p tiles", &boards);
+    }
+    let words = "-j 1 -p tiles -o tables=large --work-dir large-tables";
+    // This builds the tables, unless they are there.
+    solve_all(words, &boards[..1])?;
+    solve_all(words, &boards)
+}

@@ -179,3 +179,9 @@ pub(crate) fn octal_peer() -> Option<Measure> {
         solver.period().unzip()
     }))
 }
+
+pub(crate) fn grundys_game() -> Option<Measure> {
+    let heap = gamesearch_tests::grundys_game::Heaps(vec![10_000]);
+    let value = || gamesearch::Grundy::new(&(), &Limits::new()).value(&heap).into_outcome();
+    Some(timed(|| value().expect("there is no limit")))
+}

@@ -12,13 +12,11 @@ mod measure;
 mod owning;
 mod puzzles;
 mod rebuild;
-mod release;
 mod tables;
 mod textbook;
 
 use measure::{Measure, Work};
 use owning::Solver::{Astar, Bfs, Explore};
-use release::Side::{Ours, Released};
 use std::process::ExitCode;
 
 /// Every piece of work, by name. Each runs in a process of its own.
@@ -81,23 +79,9 @@ const WORKS: &[(&str, Work)] = &[
     ("domineering-6x6/ours", || games::domineering(6, 6, true)),
     ("domineering-7x8/textbook", || games::domineering(7, 8, false)),
     ("domineering-7x8/ours", || games::domineering(7, 8, true)),
-    ("grundy/released", || release::grundys_game(Released)),
-    ("grundy/ours", || release::grundys_game(Ours)),
-    ("korf/released", || release::korf(Released, false)),
-    ("korf/small", || release::korf(Ours, false)),
-    ("korf/large", || release::korf(Ours, true)),
-    ("begin-hard/released", || release::connect_four(Released, "begin-hard", 5)),
-    ("begin-hard/solve", || release::connect_four(Ours, "begin-hard", 5)),
-    ("begin-medium/released", || release::connect_four(Released, "begin-medium", 50)),
-    ("begin-medium/solve", || release::connect_four(Ours, "begin-medium", 50)),
-    ("begin-easy/released", || release::connect_four(Released, "begin-easy", 500)),
-    ("begin-easy/solve", || release::connect_four(Ours, "begin-easy", 500)),
-    ("middle-medium/released", || release::connect_four(Released, "middle-medium", 500)),
-    ("middle-medium/solve", || release::connect_four(Ours, "middle-medium", 500)),
-    ("middle-easy/released", || release::connect_four(Released, "middle-easy", 500)),
-    ("middle-easy/solve", || release::connect_four(Ours, "middle-easy", 500)),
-    ("end-easy/released", || release::connect_four(Released, "end-easy", 500)),
-    ("end-easy/solve", || release::connect_four(Ours, "end-easy", 500)),
+    ("grundy/ours", games::grundys_game),
+    ("korf/small", || command::korf(false)),
+    ("korf/large", || command::korf(true)),
     ("octal/ogs", games::octal_peer),
     ("octal/ours", games::octal),
     ("berzerk/hand", || tables::berzerk_by_hand(false)),
@@ -112,8 +96,7 @@ const WORKS: &[(&str, Work)] = &[
     ("cluster/process", cluster::process),
     ("cluster/1", || cluster::explore(1)),
     ("cluster/2", || cluster::explore(2)),
-    ("rebuild/released", rebuild::released),
-    ("rebuild/ours", rebuild::ours),
+    ("rebuild/ours", rebuild::outside_crate),
 ];
 
 /// The work, what it is held against, and ours.
@@ -138,22 +121,7 @@ const ROWS: &[[&str; 3]] = &[
     ["Cram 5×8, saved; not saved", "unsaved/grundy", "saving/grundy"],
     ["IDA*, 100 million nodes; `pathfinding`", "ida/pathfinding", "ida/ours"],
     ["Korf's 100; `pathfinding`, projected", "korf/pathfinding", "korf/ours"],
-    ["Korf's 100; release 0.1", "korf/released", "korf/small"],
-    ["Korf's 100, large tables kept; release 0.1", "korf/released", "korf/large"],
-    ["Connect Four, 5 of begin-hard; release 0.1", "begin-hard/released", "begin-hard/solve"],
-    [
-        "Connect Four, 50 of begin-medium; release 0.1",
-        "begin-medium/released",
-        "begin-medium/solve",
-    ],
-    ["Connect Four, 500 of begin-easy; release 0.1", "begin-easy/released", "begin-easy/solve"],
-    [
-        "Connect Four, 500 of middle-medium; release 0.1",
-        "middle-medium/released",
-        "middle-medium/solve",
-    ],
-    ["Connect Four, 500 of middle-easy; release 0.1", "middle-easy/released", "middle-easy/solve"],
-    ["Connect Four, 500 of end-easy; release 0.1", "end-easy/released", "end-easy/solve"],
+    ["Korf's 100, large pattern databases; the default ones", "korf/small", "korf/large"],
     ["Connect Four, middle-medium; `minimax`", "middle-medium/minimax", "middle-medium/ours"],
     ["Connect Four, begin-medium; `minimax`", "begin-medium/minimax", "begin-medium/ours"],
     ["Hex 5×5; a plain df-pn", "hex/textbook", "hex/ours"],
@@ -161,7 +129,6 @@ const ROWS: &[[&str; 3]] = &[
     ["Cram 5×7; `igs`", "cram-5x7/igs", "cram-5x7/ours"],
     ["Cram 5×8; `igs`", "cram-5x8/igs", "cram-5x8/ours"],
     ["Cram 4×11; `igs`", "cram-4x11/igs", "cram-4x11/ours"],
-    ["Grundy's game to 10,000; release 0.1", "grundy/released", "grundy/ours"],
     ["0.16 to heap 509,622; `ogs`", "octal/ogs", "octal/ours"],
     ["14,000 states of 7,000 moves, backwards; by hand", "berzerk/hand", "berzerk/ours"],
     ["as many again that are draws; by hand", "berzerk-draws/hand", "berzerk-draws/ours"],
@@ -172,7 +139,12 @@ const ROWS: &[[&str; 3]] = &[
     ["100,000 files, two threads; one", "batch/100000", "batch/100000-2"],
     ["10,000 files; 100,000", "batch/100000", "batch/10000"],
     ["Hanoi, two processes, CPU time; one", "cluster/1", "cluster/2"],
-    ["rebuilding ten plugins, CPU time; release 0.1", "rebuild/released", "rebuild/ours"],
+];
+
+/// The work that has no peer.
+const ALONE: &[[&str; 2]] = &[
+    ["Grundy's game to 10,000", "grundy/ours"],
+    ["rebuilding a crate with four games, CPU time", "rebuild/ours"],
 ];
 
 fn main() -> ExitCode {
@@ -196,15 +168,19 @@ fn benchmark() {
     );
     println!("|---|--:|--:|--:|--:|--:|--:|");
     let mut measures = measure::Measures::default();
-    for &[label, theirs, ours] in ROWS {
-        if !words.is_empty() && !words.iter().any(|word| ours.contains(word.as_str())) {
-            continue;
-        }
+    let is_wanted =
+        |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word.as_str()));
+    for &[label, theirs, ours] in ROWS.iter().filter(|row| is_wanted(row[2])) {
         match measures.of_both(theirs, ours) {
             Some([theirs, ours]) => {
                 println!("| {label} | {} |", compare(&theirs, &ours))
             }
             None => println!("| {label} | skipped: GAMESEARCH_DATA is not set | | | | | |"),
+        }
+    }
+    for &[label, ours] in ALONE.iter().filter(|row| is_wanted(row[1])) {
+        if let Some([ours, _]) = measures.of_both(ours, ours) {
+            println!("| {label} | | | {:.3} | {:.0} | | |", ours.seconds, ours.mebibytes);
         }
     }
     if levels::print(&words).is_none() {

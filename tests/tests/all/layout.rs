@@ -158,8 +158,8 @@ fn each_part_of_the_engine_uses_only_those_above_it_in_the_diagram() {
     };
     let uses = Crate::read("engine").uses();
     assert!(
-        uses[&["solver", "bfs"].map(String::from)[..]]
-            .contains(&["verify", "replay"].map(String::from)[..])
+        uses[&["search", "bfs"].map(String::from)[..]]
+            .contains(&["check", "replay"].map(String::from)[..])
     );
     assert!(layers.iter().all(|layer| uses.contains_key(layer)), "{layers:?}");
     for (module, used) in &uses {
@@ -170,21 +170,34 @@ fn each_part_of_the_engine_uses_only_those_above_it_in_the_diagram() {
 }
 
 #[test]
-fn the_files_of_the_command_form_no_circle_and_a_batch_knows_no_flags() {
+fn a_batch_knows_no_flags() {
     let cli = Crate::read("cli");
-    let mut uses = cli.uses();
-    for (module, used) in uses.iter().filter(|(module, _)| module.starts_with(&["batch".into()])) {
+    let batch: Vec<_> = cli
+        .uses()
+        .into_iter()
+        .filter(|(module, _)| module.starts_with(&["batch".into()]))
+        .collect();
+    assert!(batch.len() > 10);
+    for (module, used) in batch {
         assert!(used.iter().all(|other| other[0] != "commands"), "{module:?} uses {used:?}");
-        assert!(!std::fs::read_to_string(&cli.0[module].file).unwrap().contains("clap"));
+        assert!(!std::fs::read_to_string(&cli.0[&module].file).unwrap().contains("clap"));
     }
-    assert!(uses.values().map(BTreeSet::len).sum::<usize>() > 100);
-    // Files that use none of the others are taken away until only circles could be left.
-    while let Some(leaf) = uses.iter().find(|(_, used)| used.is_empty()).map(|leaf| leaf.0.clone())
-    {
-        uses.remove(&leaf);
-        uses.values_mut().for_each(|used| _ = used.remove(&leaf));
+}
+
+#[test]
+fn no_files_form_a_circle_in_any_crate() {
+    for name in ["engine", "problems", "cli"] {
+        let mut uses = Crate::read(name).uses();
+        assert!(uses.values().map(BTreeSet::len).sum::<usize>() > 50);
+        // Files that use none of the others are taken away until only circles could be left.
+        while let Some(leaf) =
+            uses.iter().find(|(_, used)| used.is_empty()).map(|leaf| leaf.0.clone())
+        {
+            uses.remove(&leaf);
+            uses.values_mut().for_each(|used| _ = used.remove(&leaf));
+        }
+        assert!(uses.is_empty(), "{name}: {uses:#?}");
     }
-    assert!(uses.is_empty(), "{uses:#?}");
 }
 
 #[test]
@@ -195,7 +208,7 @@ fn only_three_files_know_of_the_cluster_feature() {
     };
     let modules: Vec<_> =
         sources.filter(|source| knows(&source.1)).map(|source| source.0.join("::")).collect();
-    assert_eq!(modules, ["", "plugin::cluster", "solver"]);
+    assert_eq!(modules, ["", "plugin::link", "search"]);
 }
 
 /// The methods of the game traits that have a default and are no rule or guess, which makes them hooks.

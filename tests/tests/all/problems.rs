@@ -2,7 +2,7 @@
 
 use crate::*;
 use gamesearch::Reason;
-use gamesearch::erased::{Figures, Judgement, Mode, PuzzleFigures, Standing, judge_one};
+use gamesearch::erased::{Figures, Judgement, Mode, PlayState, PuzzleFigures, judge_one};
 use gamesearch::plugin::Value;
 use std::collections::HashMap;
 
@@ -48,9 +48,9 @@ fn all_exact_solvers_agree_with_the_literal_rules_and_their_lines_replay() {
                 let end = replay(&*case, &solution);
                 match solution.value {
                     Value::Solved(length) => {
-                        assert_eq!((end.standing(), end.spent()), (Standing::Solved, length))
+                        assert_eq!((end.play_state(), end.spent()), (PlayState::Solved, length))
                     }
-                    Value::Score(score) => assert_eq!(end.standing(), Standing::Over(score)),
+                    Value::Score(score) => assert_eq!(end.play_state(), PlayState::Over(score)),
                     Value::Grundy(1..) => {
                         assert_eq!(crate::solution(&*end).value.result(), std::cmp::Ordering::Less)
                     }
@@ -135,7 +135,7 @@ fn generators_straddle_the_line_between_winning_and_losing() {
 type Edges = Vec<(String, String)>;
 
 /// Every state by its picture, with its depth.
-fn brute_force(start: &dyn Position) -> HashMap<String, (u64, Standing, Edges)> {
+fn brute_force(start: &dyn Position) -> HashMap<String, (u64, PlayState, Edges)> {
     let (mut states, mut layer) = (HashMap::new(), vec![start.at_start(0)]);
     for depth in 0.. {
         for position in std::mem::take(&mut layer) {
@@ -148,7 +148,7 @@ fn brute_force(start: &dyn Position) -> HashMap<String, (u64, Standing, Edges)> 
                 let edges =
                     children.iter().map(|(name, child)| (name.clone(), child.draw())).collect();
                 layer.extend(children.into_iter().map(|(_, child)| child));
-                (depth, position.standing(), edges)
+                (depth, position.play_state(), edges)
             });
         }
         if layer.is_empty() {
@@ -168,7 +168,7 @@ fn puzzle_measures_match_brute_force() {
         // How many lines of exactly this length lead from each state to a goal.
         let mut lines: HashMap<&String, u128> = states
             .iter()
-            .map(|(key, state)| (key, u128::from(state.1 == Standing::Solved)))
+            .map(|(key, state)| (key, u128::from(state.1 == PlayState::Solved)))
             .collect();
         let (mut alive, mut first) = (HashMap::new(), None);
         let mut shorter = lines.clone();
@@ -293,7 +293,7 @@ fn the_formula_of_misere_nim_values_every_move_as_the_search_does() {
         let [formula, search] = [formula, search].map(|report| report.into_outcome().unwrap());
         assert_eq!((formula.value, rated(&formula)), (search.value, rated(&search)));
         // Whoever is left without a move has won.
-        assert!(matches!(replay(&*case, &formula).standing(), Standing::Over(_)));
+        assert!(matches!(replay(&*case, &formula).play_state(), PlayState::Over(_)));
         assert_eq!(formula.moves.len() % 2 == 0, formula.value == Value::Wins(true));
     }
     let huge = nim("1 1 1000000000000000000");

@@ -2,7 +2,7 @@
 
 use crate::*;
 use gamesearch::Random;
-use gamesearch::erased::Standing;
+use gamesearch::erased::PlayState;
 use gamesearch::plugin::Value;
 use rayon::prelude::*;
 use std::collections::{HashSet, VecDeque};
@@ -260,7 +260,7 @@ fn any_walk_to_a_push_is_that_push() {
     let level = case("sokoban", "######\n#    #\n#@ $.#\n######\n");
     for walk in ["rR", "urdR", "ruldrR"] {
         let (name, after) = level.play(walk).unwrap();
-        assert_eq!((&*name, after.standing()), ("rR", Standing::Solved));
+        assert_eq!((&*name, after.play_state()), ("rR", PlayState::Solved));
     }
     assert!(["R", "r", "lrR", "rRl", "rRR", "x"].iter().all(|text| level.play(text).is_none()));
 }

@@ -4,9 +4,9 @@ mod program;
 mod shrink;
 mod trial;
 
+use super::context::Context;
 use super::flags::SearchFlags;
 use super::generate;
-use super::subcommand::{Context, Subcommand};
 use crate::console::{self, say};
 use crate::setup::Setup;
 use crate::status::{Result, Status};
@@ -26,7 +26,7 @@ const MOST_SHOWN_LINES: usize = 40;
 #[command(
     after_help = "--time-limit holds for the reference and for the program, which gets 2s by default."
 )]
-pub(super) struct Stress {
+pub(crate) struct Stress {
     /// The seed of the inputs [default: pick one, and print it]
     #[arg(long)]
     seed: Option<u64>,
@@ -50,10 +50,8 @@ pub(super) struct Stress {
     program: Vec<OsString>,
 }
 
-impl Subcommand for Stress {
-    const NAME: &str = "stress";
-
-    fn run(&self, context: &Context<'_>) -> Result<Status> {
+impl Stress {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let problem = &context.problem_for(self.input.as_slice())?;
         let setup = self.search.setup(problem)?;
         // A run that finds nothing writes nothing, so it may start in any folder.

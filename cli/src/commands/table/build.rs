@@ -1,8 +1,8 @@
 //! `table build`.
 
 use super::claims::print_claims;
+use crate::commands::context::Context;
 use crate::commands::flags::{InputFlag, SearchFlags};
-use crate::commands::subcommand::Context;
 use crate::selection::Selection;
 use crate::setup::Setup;
 use crate::status::{Failure, Result, Status};

@@ -5,13 +5,13 @@ mod claims;
 mod info;
 mod verify;
 
-use super::subcommand::{Context, Subcommand};
+use super::context::Context;
 use crate::status::{Result, Status};
 use clap::Args;
 
 /// Solve every state once and keep it; check a table or proof
 #[derive(Args)]
-pub(super) struct Table {
+pub(crate) struct Table {
     #[command(subcommand)]
     job: Job,
 }
@@ -23,10 +23,8 @@ enum Job {
     Info(info::Info),
 }
 
-impl Subcommand for Table {
-    const NAME: &str = "table";
-
-    fn run(&self, context: &Context<'_>) -> Result<Status> {
+impl Table {
+    pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         match &self.job {
             Job::Build(build) => build.run(context),
             Job::Verify(verify) => verify.run(context),

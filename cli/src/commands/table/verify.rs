@@ -2,8 +2,8 @@
 
 use super::claims::print_claims;
 use super::info::{about, open};
+use crate::commands::context::Context;
 use crate::commands::flags::LimitFlags;
-use crate::commands::subcommand::Context;
 use crate::status::{Failure, Result, Status};
 use crate::text::{counted, printable, shown};
 use crate::{console, saved_table};

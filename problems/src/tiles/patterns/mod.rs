@@ -10,8 +10,8 @@ mod sketch;
 
 pub(super) use partition::tile_order;
 
-use super::frame::{Geometry, Shape};
-use super::{Frame, Places};
+use super::Places;
+use super::shape::Shape;
 use gamesearch::{Distances, Limits, Meter, Reason, Shelf, Stop};
 use placements::Placements;
 use sketch::{Pattern, Sketch};
@@ -68,29 +68,33 @@ struct Bank {
 pub(super) struct Tables(Vec<Bank>);
 
 impl Tables {
-    /// The largest tables of the frame's size that memory allows.
-    pub(super) fn of<P: Places>(frame: &Frame, limits: &Limits) -> Option<Arc<Self>> {
+    /// The largest tables of this `size` that memory allows, for tiles that have these `homes`.
+    pub(super) fn of<P: Places>(
+        shape: Shape,
+        homes: &[u8],
+        size: Size,
+        limits: &Limits,
+    ) -> Option<Arc<Self>> {
         static SHELF: Shelf<(Shape, Size, usize), Tables> = Shelf::new();
-        let shape = Some(frame.geometry.shape).filter(|shape| shape.cells() <= MOST_CELLS)?;
+        let shape = Some(shape).filter(|shape| shape.cells() <= MOST_CELLS)?;
         let build = |limits: &Limits| {
-            let choices = frame.table_size.choices(shape).iter();
+            let choices = size.choices(shape).iter();
             let mut tried =
-                choices.map(|&tiles| Self::build(&frame.geometry, tiles, P::TILES_A_BYTE, limits));
+                choices.map(|&tiles| Self::build((shape, homes), tiles, P::TILES_A_BYTE, limits));
             let fits = |built: &Result<Self, Stop>| {
                 !built.as_ref().is_err_and(|stop| stop.reason() == Reason::Memory)
             };
             tried.find(fits).unwrap_or(Err(Reason::Memory.into()))
         };
-        SHELF.get_or_build((shape, frame.table_size, P::TILES_A_BYTE), limits, build).ok()
+        SHELF.get_or_build((shape, size, P::TILES_A_BYTE), limits, build).ok()
     }
 
     fn build(
-        geometry: &Geometry,
+        (shape, homes): (Shape, &[u8]),
         tiles: usize,
         tiles_a_byte: usize,
         limits: &Limits,
     ) -> Result<Self, Stop> {
-        let shape = geometry.shape;
         let patterns = partition::patterns(shape, tiles);
         // To find out now that they do not fit is better than after building all but one.
         let entries = patterns.iter().map(|homes| Table::len(shape, homes.len()));
@@ -100,7 +104,7 @@ impl Tables {
         let bank = |patterns: &[Vec<u8>]| {
             let tables = patterns.iter().map(|homes| Table::build(shape, homes, limits));
             let tables = tables.collect::<Result<_, Stop>>()?;
-            Ok(Bank { tables, shares: shares(geometry, patterns, tiles_a_byte) })
+            Ok(Bank { tables, shares: shares(shape, homes, patterns, tiles_a_byte) })
         };
         patterns.chunks(4).map(bank).collect::<Result<_, Stop>>().map(Self)
     }
@@ -175,15 +179,19 @@ impl Table {
     }
 }
 
-fn shares(geometry: &Geometry, patterns: &[Vec<u8>], tiles_a_byte: usize) -> Vec<[Lanes; 256]> {
-    let Geometry { shape, homes, .. } = geometry;
-    let images = [(0..shape.cells()).collect(), partition::mirror(*shape)];
+fn shares(
+    shape: Shape,
+    homes: &[u8],
+    patterns: &[Vec<u8>],
+    tiles_a_byte: usize,
+) -> Vec<[Lanes; 256]> {
+    let images = [(0..shape.cells()).collect(), partition::mirror(shape)];
     let share = |tile: usize, cell: usize, lane: usize| {
         let image: &Vec<u8> = &images[lane % 2];
         let home = image[usize::from(*homes.get(tile)?)];
         let pattern = patterns.get(lane / 2)?;
         let place = pattern.iter().position(|&other| other == home)?;
-        Some(u32::from(*image.get(cell)?) * Table::base(*shape, pattern.len()).pow(place as u32))
+        Some(u32::from(*image.get(cell)?) * Table::base(shape, pattern.len()).pow(place as u32))
     };
     let bits = 8 / tiles_a_byte;
     let lanes = |byte: usize, value: usize| {

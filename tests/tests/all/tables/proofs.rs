@@ -3,7 +3,7 @@
 use super::*;
 use crate::rated;
 use gamesearch::erased::{self, Detail, ErasedProblem, Fit, InputCase, Mode, NewPart, Request};
-use gamesearch::erased::{SavedTable, Solution, Standing, Verified};
+use gamesearch::erased::{PlayState, SavedTable, Solution, Verified};
 use gamesearch::plugin::Plugin;
 use gamesearch::{Limits, Meter, Reason, Stop};
 use std::path::PathBuf;
@@ -184,9 +184,9 @@ fn a_table_answers_as_the_solver_would_with_no_search() {
             .fold(case.case.at_start(found.start), |now, name| now.play(name).unwrap().1);
         match found.value {
             Value::Solved(cost) => {
-                assert_eq!((end.standing(), end.spent()), (Standing::Solved, cost))
+                assert_eq!((end.play_state(), end.spent()), (PlayState::Solved, cost))
             }
-            Value::Score(score) => assert_eq!(end.standing(), Standing::Over(score)),
+            Value::Score(score) => assert_eq!(end.play_state(), PlayState::Over(score)),
             Value::Fate(Fate::Win(plies) | Fate::Loss(plies)) => {
                 assert_eq!(found.moves.len(), plies as usize)
             }

@@ -1,0 +1,91 @@
+//! What every game must keep to.
+
+use crate::GameState;
+use crate::check::{Checked, Flaw, ReferenceGraph};
+use crate::game::Referee;
+use crate::store::hash_of;
+use hashbrown::HashSet;
+
+pub(super) type RulesOf<S> = <S as GameState>::Rules;
+/// A hook that tells something about one state.
+pub(super) type Hook<S, T> = fn(&S, &RulesOf<S>) -> T;
+/// Summarises states, and finds the Grundy values of the summaries.
+pub(super) type ValueSummaries<S> = fn(&RulesOf<S>, &[&S]) -> Vec<Option<Summarized>>;
+pub(super) type Goals<S> = fn(&RulesOf<S>) -> Vec<S>;
+/// Whether the player to move wins under misère play, and by which moves, where a formula tells.
+pub(crate) type MisereFormula<S> =
+    dyn Fn(&RulesOf<S>, &S) -> Option<(bool, Vec<<S as GameState>::Move>)> + Send + Sync;
+
+/// A state's summary, as `Debug` shows it, and the Grundy value of that summary.
+pub(crate) struct Summarized {
+    pub(crate) text: String,
+    pub(crate) value: u64,
+}
+
+impl Summarized {
+    /// What is wrong with it, for a state whose Grundy value is `own`.
+    pub(super) fn mismatch(self, own: u64) -> Option<String> {
+        let Self { text, value } = self;
+        (value != own)
+            .then(|| format!("it gives {text}, whose Grundy value is {value} and not {own}"))
+    }
+}
+
+/// How many states are compared pair by pair.
+const COMPARED: usize = 1000;
+
+/// The same state must give the same moves, and the same move the same state.
+pub(crate) fn repeatable<S: GameState>(referee: Referee<'_, S>, state: &S) -> Checked<S> {
+    let flaw = |hook, message: String| Err(Flaw { hook, message, state: state.clone() });
+    let [first, second] = [(); 2].map(|()| referee.moves(state).to_vec());
+    if first != second {
+        return flaw("moves", format!("it gives {first:?} once, and {second:?} the next time"));
+    }
+    for mv in first {
+        let [child, again] = [(); 2].map(|()| state.apply(referee.rules, mv));
+        if child != again {
+            let message = format!("`{mv}` gives {child:?} once, and {again:?} the next time");
+            return flaw("apply", message);
+        }
+        if hash_of(&child) != hash_of(&again) {
+            return flaw("Hash", format!("two copies of {child:?} hash differently"));
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn check<S: GameState>(graph: &ReferenceGraph<'_, S>) -> Checked<S> {
+    let states = graph.states();
+    states.iter().try_for_each(|state| repeatable(graph.referee, state))?;
+    graph.each(&mut |index, state| {
+        // The list holds equal states twice only if their hashes differ.
+        let earlier = if index < COMPARED { &states[..index] } else { &[] };
+        let twin = earlier.iter().find(|other| *other == state)?;
+        Some(("Hash", format!("{state:?} and {twin:?} are equal, but hash differently")))
+    })?;
+    graph.each(&mut |_, state| {
+        let moves = graph.referee.moves(state);
+        let mv = graph.candidates(state).into_iter().find(|mv| !moves.contains(mv))?;
+        Some(("candidates", format!("`{mv}` is not a legal move")))
+    })
+}
+
+/// A state and its canonical form must end alike, and have moves that lead to the same canonical
+/// states, at the same cost and with the same player to move. This needs no true values.
+pub(crate) fn canonical_plays_alike<S: GameState>(graph: &ReferenceGraph<'_, S>) -> Checked<S> {
+    let referee = graph.referee;
+    let play = |state: &S| {
+        let step = |&mv: &S::Move| {
+            let child = state.apply(referee.rules, mv).canonical(referee.rules);
+            (child, referee.cost(state, mv), referee.moves_again(state, mv))
+        };
+        let onward: HashSet<_> = referee.moves(state).iter().map(step).collect();
+        let score = if onward.is_empty() { referee.final_score(state) } else { None };
+        (referee.is_goal(state), score, onward)
+    };
+    graph.each(&mut |_, state| {
+        let other = state.clone().canonical(referee.rules);
+        let is_alike = other == *state || play(&other) == play(state);
+        (!is_alike).then(|| ("canonical", format!("it gives {other:?}, which does not play alike")))
+    })
+}

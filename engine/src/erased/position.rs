@@ -1,0 +1,115 @@
+//! A position of any problem. The command does all that it does with a case through this trait.
+
+use super::{Analysed, Claimed, PlayState, Request, Scene, Solution, View};
+use crate::game::{AnyGame, StateKey};
+use crate::input::record::Record;
+use crate::input::{InputError, Reader};
+use crate::plugin::Options;
+use crate::table::format::PartLabel;
+use crate::{Census, Limits, Report, Stop};
+use std::any::Any;
+use std::ops::Range;
+
+/// A case of any problem, at its start or after some moves. Moves are text.
+#[allow(private_bounds)]
+pub trait Position: Tabulate + Send + Sync {
+    /// Runs a solver.
+    fn solve(&self, request: &mut Request<'_>) -> Report<Solution>;
+
+    /// Counts the reachable states.
+    fn count(&self, request: &mut Request<'_>) -> Report<Census>;
+
+    /// Takes the costly measures, and with a best `line` to mark, draws the graph too.
+    fn analyse(&self, limits: &Limits, merged: bool, line: Option<&Solution>) -> Report<Analysed>;
+
+    /// A digest of how the rules behave, over a sample of this many `moves`.
+    fn fingerprint(&self, moves: u64) -> u64;
+
+    /// The number of start states.
+    fn starts(&self) -> usize;
+
+    /// The case with only one of its starts. The methods below look at the first.
+    fn at_start(&self, index: usize) -> Box<dyn Position>;
+
+    /// The board as text.
+    fn draw(&self) -> String;
+
+    /// The board in colour, if the problem says how it looks.
+    fn scene(&self) -> Option<Scene>;
+
+    /// Whether the game is over, and how.
+    fn play_state(&self) -> PlayState;
+
+    /// The cost of the moves played so far.
+    fn spent(&self) -> u64;
+
+    /// Whether the turn is with the player who moved first.
+    fn first_player_to_move(&self) -> bool;
+
+    /// The number of legal moves; `None` if there are too many to list.
+    fn move_count(&self) -> Option<usize>;
+
+    /// The names of the legal moves with these indices, as far as there are any.
+    fn move_names(&self, indices: Range<usize>) -> Vec<String>;
+
+    /// Whether a number names one of the listed moves.
+    fn has_numeric_moves(&self) -> bool;
+
+    /// The moves of `text`, played from here, if the problem does not write them a line each.
+    fn split_moves(&self, text: &str, options: &Options) -> Option<Vec<String>>;
+
+    /// The move's name and the position after it, if `text` names a legal move.
+    fn play(&self, text: &str) -> Option<(String, Box<dyn Position>)>;
+
+    /// Reads what someone's output says about this case, and replays any plan.
+    fn read_claim(&self, output: &mut Reader<'_>) -> Result<Claimed, InputError>;
+}
+
+/// What tables and proofs need of a position, in types that only the engine knows.
+pub(crate) trait Tabulate: Any {
+    /// Returns true if [`has_rules_of`](Self::has_rules_of) can always tell.
+    fn can_compare_rules(&self) -> bool;
+
+    /// Whether `other` has the same rules, if that can be told.
+    fn has_rules_of(&self, other: &dyn Position) -> Option<bool>;
+
+    /// These rules, at the first start of `other`.
+    fn with_start_of(&self, other: &dyn Position) -> Option<Box<dyn Position>>;
+
+    /// The rules and starts of this case, with states that have such `keys`.
+    fn for_table(&self, keys: Keys<'_>) -> Result<Box<dyn AnyGame + '_>, Stop>;
+
+    /// These rules, at the state that has this `key`.
+    fn at_key(&self, keys: Keys<'_>, key: StateKey<'_>) -> Result<Box<dyn Position>, Stop>;
+}
+
+/// How a table files its states.
+#[derive(Clone, Copy)]
+pub(crate) struct Keys<'k> {
+    /// The name of the packing, or `None` for the best that the game has.
+    pub(super) packing: Option<&'k str>,
+    /// Whether a state is filed under its canonical form.
+    pub(super) is_merged: bool,
+}
+
+impl<'k> Keys<'k> {
+    /// Those of a new table.
+    pub(super) fn best(is_merged: bool) -> Self {
+        Self { packing: None, is_merged }
+    }
+
+    /// Those of a saved table.
+    pub(super) fn of(label: &'k PartLabel) -> Self {
+        Self { packing: Some(&label.packing), is_merged: label.is_merged }
+    }
+}
+
+impl View {
+    /// That of the first start of a `position`.
+    pub fn of(position: &dyn Position) -> Self {
+        Self { text: position.draw(), scene: position.scene() }
+    }
+}
+
+/// One case of an input, at its start.
+pub type InputCase = Record<Box<dyn Position>>;

@@ -1,0 +1,159 @@
+//! Runs a solver or a count on a position, and puts the answer in the problem's words.
+
+use super::position::Keys;
+use super::{
+    Detail, Mode, Position, RatedMoves, Request, Solution, SolverInfo, TablePart, TypedPosition,
+};
+use crate::game::Game;
+use crate::limits::Meter;
+use crate::plugin::from_table::{Question, from_table};
+use crate::plugin::task::ByteSource;
+use crate::plugin::task::Task;
+use crate::plugin::{Answer, MoveOf, Problem, Value, solver_list};
+use crate::table::lookup::AnswerKind;
+use crate::table::{Holding, Tabulation};
+use crate::{Census, Reason, Report, Stop};
+use std::sync::Arc;
+
+impl<P: Problem> TypedPosition<P> {
+    /// This is the one place where `--plain` and `--misere` reach the solvers.
+    #[inline(never)]
+    pub(super) fn task(&self, plain: bool) -> Task<'_, P::State> {
+        let declared = &self.problem.declared;
+        let mut game = Game::new(&*self.rules);
+        // Ranks are a hook, but other bytes are the only way to the disk and the network.
+        if !plain || declared.byte_source != ByteSource::Ranks {
+            game = game.with_packing(declared.abilities.bytes);
+        }
+        game = if plain { game.plain().whole() } else { game.reversible(declared.is_reversible) };
+        if self.problem.mode == Mode::Misere {
+            game = game.misere();
+        }
+        let (referee, starts) = (self.referee(), &*self.starts);
+        Task { game, referee, starts, abilities: &declared.abilities }
+    }
+
+    pub(super) fn run_solver(&self, request: &mut Request<'_>) -> Report<Answer<MoveOf<P>>> {
+        let problem = &*self.problem;
+        let chosen = solver_list::choose(&problem.solvers, request.solver, request.plain);
+        let formula =
+            problem.declared.misere_formula.as_ref().filter(|_| problem.mode == Mode::Misere);
+        // The formula stands in for the default solver. Another was chosen for what it tells.
+        if let Some(formula) = formula.filter(|_| chosen == 0 && !request.plain)
+            && let Some(report) = formula(&self.task(false), request)
+        {
+            return report;
+        }
+        if problem.solvers[chosen].lists_moves && self.is_vast() {
+            return Err(Reason::TooManyMoves.into()).into();
+        }
+        request.tables.switch_to(
+            &self.rules,
+            problem.declared.same_rules.filter(|_| problem.declared.shares_tables),
+        );
+        let run = &problem.declared.runs[problem.numbers[chosen]];
+        let (task, model) = (
+            self.task(request.plain),
+            solver_list::model(&problem.solvers, chosen, problem.usual_values()),
+        );
+        let report = match ask_table(self, model, request) {
+            Some(report) => report.map(|answer| answer.with_real_moves(task.game, task.starts)),
+            None => run(&task, request),
+        };
+        report.and_then(|answer| match answer.value() {
+            // A line that does not replay casts doubt on the value too.
+            _ if answer.cut_short == Some(Reason::UnsoundHook) => Err(Reason::UnsoundHook.into()),
+            // The solver knows the budget, but not what the moves played so far have spent of it.
+            Value::Solved(cost) if !self.referee().can_afford(self.spent + cost) => {
+                let proof = answer.optimal.then(|| Answer::new(Value::Unsolvable));
+                Ok(proof.ok_or(Reason::GaveUp)?)
+            }
+            _ => Ok(answer),
+        })
+    }
+
+    pub(super) fn put_in_words(
+        &self,
+        mut answer: Answer<MoveOf<P>>,
+        request: &Request<'_>,
+    ) -> Solution {
+        answer.case = self.number;
+        let start = &self.starts[answer.start];
+        let text = self.has_all_starts.then(|| P::answer(&self.rules, start, &answer));
+        let mut solution = Solution::new(answer.values, answer.optimal, text, self.stated);
+        solution.start = answer.start;
+        solution.lower_bound = answer.lower_bound;
+        solution.cut_short = answer.cut_short;
+        if request.detail != Detail::Value {
+            match Meter::run(&request.limits, |meter| self.name_line(start, &answer.moves, meter))
+                .outcome
+            {
+                Ok(names) => solution.moves = names,
+                Err(stop) => solution.cut_short = Some(stop.reason()),
+            }
+        }
+        if request.detail == Detail::EveryMove {
+            let (rules, start, rated) = (Arc::clone(&self.rules), start.clone(), answer.rated);
+            solution.rated = RatedMoves::new(rated.len(), move |index| {
+                let (mv, value) = rated[index];
+                (P::name_move(&rules, &start, mv), value)
+            });
+        }
+        solution
+    }
+
+    fn name_line(
+        &self,
+        start: &P::State,
+        line: &[MoveOf<P>],
+        meter: &Meter<'_>,
+    ) -> Result<Vec<String>, Stop> {
+        let mut state = start.clone();
+        let mut names = Vec::new();
+        for (step, &mv) in line.iter().enumerate() {
+            meter.check_step(step)?;
+            names.push(P::name_move(&self.rules, &state, mv));
+            state = Game::new(&*self.rules).play(&state, mv);
+        }
+        Ok(names)
+    }
+
+    pub(super) fn run_count(&self, request: &mut Request<'_>) -> Report<Census> {
+        let task = self.task(request.plain);
+        task.game.run(&request.limits.clone(), |meter| {
+            if self.is_vast() {
+                return Err(Reason::TooManyMoves.into());
+            }
+            let mut counts = self.problem.declared.counts.iter().rev();
+            counts.find_map(|count| count(&task, request, meter)).expect("the first always applies")
+        })
+    }
+}
+
+/// The answer of the request's saved table, if it has one, in the form that the `model` solver gives.
+fn ask_table(
+    case: &dyn Position,
+    model: (SolverInfo, AnswerKind),
+    request: &Request<'_>,
+) -> Option<Report<Answer<usize>>> {
+    let TablePart { file, part } = request.table.as_ref()?;
+    let report = Meter::run(&request.limits, |meter| {
+        let game = case.for_table(Keys::of(file.label(*part)))?;
+        let budget = game.facts().budget.map(|budget| budget.saturating_sub(case.spent()));
+        let (table, question) = (
+            Holding::File(Arc::clone(file), *part),
+            Question { model, detail: request.detail, budget },
+        );
+        match from_table(
+            &table,
+            Tabulation { game: &*game, kind: file.header.kind },
+            question,
+            meter,
+        ) {
+            // The problem's own solver may need no list of moves.
+            Err(stop) if stop.reason() == Reason::TooManyMoves => Ok(None),
+            found => found,
+        }
+    });
+    Some(Report { outcome: report.outcome.transpose()?, stats: report.stats })
+}

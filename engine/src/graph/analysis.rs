@@ -1,0 +1,285 @@
+//! Graph analysis: the measures of a level that need its whole graph.
+//!
+//! A puzzle's distances come from a breadth-first search backwards from its goals, and a game's
+//! results from [retrograde analysis](super::retrograde).
+
+use crate::game::{Game, Referee};
+use crate::limits::Meter;
+use crate::search::saved_work::decline;
+use crate::store::{BudgetedVec, Edges, Graph};
+use crate::{Fate, Fates, GameState, Reason};
+use hashbrown::HashMap;
+use num_bigint::BigUint;
+
+/// The distance of a state from which no goal can be reached.
+const NO_WAY: u32 = u32::MAX;
+
+/// The costly measures.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Figures {
+    Puzzle(PuzzleFigures),
+    /// The states of each fate, for the player to move.
+    Game {
+        won: u64,
+        lost: u64,
+        drawn: u64,
+    },
+}
+
+/// Those of a puzzle, as [`Measures`](crate::Measures) explains them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct PuzzleFigures {
+    pub shortest: Option<u64>,
+    pub solutions: String,
+    pub dead_ends: u64,
+    pub hardest: Option<u64>,
+}
+
+/// What a state is, for counting and colouring.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum NodeClass {
+    Open,
+    Goal,
+    DeadEnd,
+    Won,
+    Lost,
+    Drawn,
+}
+
+impl From<Fate> for NodeClass {
+    fn from(fate: Fate) -> Self {
+        match fate {
+            Fate::Win(_) => Self::Won,
+            Fate::Loss(_) => Self::Lost,
+            Fate::Draw => Self::Drawn,
+        }
+    }
+}
+
+/// What was found out about a graph.
+pub(crate) struct Analysis {
+    pub(crate) classes: BudgetedVec<NodeClass>,
+    /// In a puzzle, each state's distance from a goal.
+    pub(crate) distances: BudgetedVec<u32>,
+    pub(crate) figures: Figures,
+    /// The index of each best start, with the places of its best moves among its legal ones.
+    pub(crate) best_moves: Vec<(usize, Vec<usize>)>,
+}
+
+impl Analysis {
+    /// The states of a puzzle that are furthest from a goal, and no dead ends.
+    pub(crate) fn hardest_states(&self) -> impl Iterator<Item = usize> {
+        let hardest = match &self.figures {
+            Figures::Puzzle(figures) => figures.hardest,
+            Figures::Game { .. } => None,
+        };
+        (0..self.distances.len()).filter(move |&state| {
+            Some(self.distances[state].into()) == hardest
+                && self.classes[state] != NodeClass::DeadEnd
+        })
+    }
+}
+
+/// The real starts. A merged graph holds other forms of them, whose moves have other names.
+struct Starts<'s> {
+    count: usize,
+    /// The number in the graph of a start, given by its index.
+    number: &'s dyn Fn(usize) -> Option<usize>,
+    are_equal: &'s dyn Fn(usize, usize) -> bool,
+    /// For each legal move of a start, the number of its result, and whether the player moves again.
+    children: &'s dyn Fn(usize) -> Vec<(Option<usize>, bool)>,
+}
+
+/// States are merged unless the `game` is plain.
+pub(crate) fn analyse<S: GameState>(
+    game: Game<'_, S>,
+    referee: Referee<'_, S>,
+    starts: &[S],
+    meter: &Meter<'_>,
+) -> Result<(Graph<S>, Analysis), Reason> {
+    let (graph, fates) = if referee.objective.has_two_players() {
+        let Fates { graph, fates } = Fates::solve(game, referee, starts, meter)?;
+        (graph, Some(fates))
+    } else {
+        decline("measuring", meter);
+        (Graph::build(game, starts, referee.horizon(), usize::MAX, meter)?, None)
+    };
+    let number = |state: S| graph.position(&game.canonical(state));
+    let children = |index: usize| {
+        let (start, mut children) = (&starts[index], Vec::new());
+        for &mv in referee.moves(start).iter() {
+            children.push((number(start.apply(game.rules, mv)), referee.moves_again(start, mv)));
+        }
+        children
+    };
+    let starts = &Starts {
+        count: starts.len(),
+        number: &|index| number(starts[index].clone()),
+        are_equal: &|one, other| starts[one] == starts[other],
+        children: &children,
+    };
+    let analysis = match fates {
+        Some(fates) => analyse_game(&fates, starts, meter)?,
+        None => {
+            let is_goal = |index: usize| Ok(referee.is_goal(&*graph.state(index)?));
+            let distances = distances_to_goal(&graph.edges, &is_goal, meter)?;
+            analyse_puzzle(
+                &graph.edges,
+                &graph.layers,
+                distances,
+                starts,
+                referee.horizon(),
+                meter,
+            )?
+        }
+    };
+    Ok((graph, analysis))
+}
+
+fn analyse_game(
+    fates: &[Fate],
+    starts: &Starts<'_>,
+    meter: &Meter<'_>,
+) -> Result<Analysis, Reason> {
+    let mut classes = BudgetedVec::new(meter.account());
+    for &fate in fates {
+        classes.push(NodeClass::from(fate))?;
+    }
+    let keeps_fate = |(child, moves_again): (Option<usize>, bool)| {
+        let class = child.map(|child| NodeClass::from(fates[child].before_move(moves_again)));
+        class == Some(classes[0]) && classes[0] != NodeClass::Lost
+    };
+    let children = (starts.children)(0);
+    let best_moves = (0..children.len()).filter(|&place| keeps_fate(children[place])).collect();
+    let figures = Figures::Game {
+        won: count(&classes, NodeClass::Won),
+        lost: count(&classes, NodeClass::Lost),
+        drawn: count(&classes, NodeClass::Drawn),
+    };
+    let distances = BudgetedVec::new(meter.account());
+    Ok(Analysis { classes, distances, figures, best_moves: vec![(0, best_moves)] })
+}
+
+fn analyse_puzzle(
+    edges: &Edges,
+    layers: &[u64],
+    distances: BudgetedVec<u32>,
+    starts: &Starts<'_>,
+    horizon: Option<u64>,
+    meter: &Meter<'_>,
+) -> Result<Analysis, Reason> {
+    let depths = (0..).zip(layers).flat_map(|(depth, &width)| (0..width).map(move |_| depth));
+    let mut classes = BudgetedVec::new(meter.account());
+    for (depth, &distance) in depths.zip(distances.iter()) {
+        let in_time = horizon.is_none_or(|most| depth + u64::from(distance) <= most);
+        classes.push(match distance {
+            0 => NodeClass::Goal,
+            _ if distance != NO_WAY && in_time => NodeClass::Open,
+            _ => NodeClass::DeadEnd,
+        })?;
+    }
+    let live_distances = |end: usize| {
+        (0..end).filter(|&state| classes[state] != NodeClass::DeadEnd).map(|state| distances[state])
+    };
+    let shortest = live_distances(layers.first().map_or(0, |&width| width as usize)).min();
+    let hardest = live_distances(classes.len()).max();
+
+    let mut best_moves = Vec::new();
+    let mut first_steps = Vec::new();
+    let mut best_starts: HashMap<usize, Vec<usize>> = HashMap::new();
+    for start in 0..starts.count {
+        meter.check_step(start)?;
+        let state = (starts.number)(start).ok_or(Reason::UnsoundHook)?;
+        if Some(distances[state]) != shortest {
+            continue;
+        }
+        let alike = best_starts.entry(state).or_default();
+        if alike.iter().any(|&other| (starts.are_equal)(start, other)) {
+            continue;
+        }
+        alike.push(start);
+        let mut places = Vec::new();
+        for (place, (child, _)) in (starts.children)(start).into_iter().enumerate() {
+            if let Some(child) = child.filter(|&child| is_closer(&distances, state, child)) {
+                places.push(place);
+                first_steps.push(child);
+            }
+        }
+        best_moves.push((start, places));
+    }
+    let solutions = match shortest {
+        Some(0) => best_moves.len().to_string(),
+        _ => count_lines(edges, &distances, &first_steps, meter)?,
+    };
+    let figures = Figures::Puzzle(PuzzleFigures {
+        shortest: shortest.map(u64::from),
+        solutions,
+        dead_ends: count(&classes, NodeClass::DeadEnd),
+        hardest: hardest.map(u64::from),
+    });
+    Ok(Analysis { classes, distances, figures, best_moves })
+}
+
+fn is_closer(distances: &[u32], state: usize, child: usize) -> bool {
+    distances[state].checked_sub(1) == Some(distances[child])
+}
+
+/// The number of shortest lines from `states`, which are equally far from a goal and may repeat.
+fn count_lines(
+    edges: &Edges,
+    distances: &[u32],
+    states: &[usize],
+    meter: &Meter<'_>,
+) -> Result<String, Reason> {
+    let mut ways: HashMap<usize, BigUint> = HashMap::new();
+    states.iter().for_each(|&state| *ways.entry(state).or_default() += 1_u8);
+    for _ in 0..states.first().map_or(0, |&state| distances[state]) {
+        for (step, (state, count)) in std::mem::take(&mut ways).into_iter().enumerate() {
+            if step % 256 == 0 {
+                meter.check()?;
+            }
+            for &child in edges.of(state) {
+                if is_closer(distances, state, child as usize) {
+                    *ways.entry(child as usize).or_default() += &count;
+                }
+            }
+        }
+    }
+    Ok(ways.into_values().sum::<BigUint>().to_string())
+}
+
+fn distances_to_goal(
+    edges: &Edges,
+    is_goal: &dyn Fn(usize) -> Result<bool, Reason>,
+    meter: &Meter<'_>,
+) -> Result<BudgetedVec<u32>, Reason> {
+    let parents = edges.reversed(&[], meter)?;
+    let mut distances = BudgetedVec::filled(edges.states(), || NO_WAY, meter)?;
+    let mut queue = BudgetedVec::new(meter.account());
+    for state in 0..edges.states() {
+        meter.check_step(state)?;
+        if is_goal(state)? {
+            distances[state] = 0;
+            queue.push(state as u32)?;
+        }
+    }
+    let mut next = 0;
+    while let Some(&state) = queue.get(next) {
+        meter.check_step(next)?;
+        next += 1;
+        for &parent in parents.of(state as usize) {
+            if distances[parent as usize] == NO_WAY {
+                distances[parent as usize] = distances[state as usize] + 1;
+                queue.push(parent)?;
+            }
+        }
+    }
+    Ok(distances)
+}
+
+fn count(classes: &[NodeClass], wanted: NodeClass) -> u64 {
+    classes.iter().filter(|&&class| class == wanted).count() as u64
+}

@@ -1,0 +1,171 @@
+//! The states that one process owns, in the same tables as a local search.
+
+use crate::game::{Game, is_bulky};
+use crate::limits::Meter;
+use crate::search::layers::{FindGoal, HashedLayers, Layers, Pruning, QueuedLayers, Resident};
+use crate::store::StateSet;
+use crate::{GameState, Moves, Reason};
+use std::ops::Range;
+
+/// Smaller than a local round, as its children are copied several times on their way.
+const ROUND_BYTES: usize = 1 << 20;
+
+/// A sweep in memory whose rounds are cut in two, so that children can change hands between.
+///
+/// It stores its states in units, which are numbered in the order of their arrival.
+pub(super) trait Share<S: GameState> {
+    /// The number of states here in the current layer.
+    fn width(&self) -> u64;
+
+    fn units(&self) -> usize;
+
+    /// Expands a round, and moves each child to the pile of its `owner`. Returns the units of the round.
+    fn deal_round(&mut self, piles: &mut [Vec<S>]) -> Result<Range<u32>, Reason>;
+
+    /// Stores those of the `children` that are new, and returns the first goal among them.
+    fn take(
+        &mut self,
+        children: &mut Vec<S>,
+        find_goal: &FindGoal<'_, S>,
+    ) -> Result<Option<S>, Reason>;
+
+    fn end_layer(&mut self);
+
+    fn unit_of(&self, state: &S) -> Option<usize>;
+
+    /// A parent of `child` in some `units`, and its unit.
+    fn parent_among(&self, units: Range<u32>, child: &S) -> Option<(S, usize)>;
+}
+
+/// A share that holds these `starts`.
+pub(super) fn new<'a, S: GameState + 'a>(
+    game: Game<'a, S>,
+    starts: &[S],
+    pruning: impl Pruning<S> + 'a,
+    meter: &'a Meter<'a>,
+) -> Result<Box<dyn Share<S> + 'a>, Reason> {
+    if const { is_bulky::<S>() } {
+        let mut layers = QueuedLayers::new(game, pruning, meter);
+        layers.start(game, starts)?;
+        Ok(Box::new(Bulky { layers, game, pruning }))
+    } else {
+        let mut layers = HashedLayers::new(game, pruning, meter);
+        layers.start(game, starts)?;
+        // Small rounds would each cost a trip over the network.
+        layers.round_bytes = ROUND_BYTES;
+        layers.split_into_shards()?;
+        Ok(Box::new(Small { layers, pruning }))
+    }
+}
+
+/// The process that holds a state. The hash is mixed again, since the tables use its bits as they are.
+#[inline]
+pub(super) fn owner<S: GameState>(state: &S, pruning: impl Pruning<S>, processes: usize) -> usize {
+    let mixed = StateSet::hash(state, pruning).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
+    ((mixed * processes as u64) >> 32) as usize
+}
+
+/// Its units are spans.
+struct Small<'a, S: GameState, I> {
+    layers: HashedLayers<'a, S, I>,
+    pruning: I,
+}
+
+impl<S: GameState, I: Pruning<S>> Share<S> for Small<'_, S, I> {
+    fn width(&self) -> u64 {
+        self.layers.width()
+    }
+
+    fn units(&self) -> usize {
+        self.layers.spans.len()
+    }
+
+    fn deal_round(&mut self, piles: &mut [Vec<S>]) -> Result<Range<u32>, Reason> {
+        self.layers.expand()?;
+        for child in self.layers.buckets.iter_mut().flatten().flat_map(|bucket| bucket.drain()) {
+            piles[owner(&child, self.pruning, piles.len())].push(child);
+        }
+        Ok(self.layers.round.start as u32..self.layers.round.end as u32)
+    }
+
+    fn take(
+        &mut self,
+        children: &mut Vec<S>,
+        find_goal: &FindGoal<'_, S>,
+    ) -> Result<Option<S>, Reason> {
+        children.drain(..).try_for_each(|child| self.layers.add_child(child))?;
+        self.layers.absorb(find_goal)
+    }
+
+    fn end_layer(&mut self) {
+        self.layers.next_layer();
+    }
+
+    fn unit_of(&self, state: &S) -> Option<usize> {
+        self.layers.span_of(state)
+    }
+
+    fn parent_among(&self, units: Range<u32>, child: &S) -> Option<(S, usize)> {
+        self.layers.parent_in(units, child)
+    }
+}
+
+/// Its units are single states.
+struct Bulky<'a, S: GameState, I> {
+    layers: QueuedLayers<'a, S, I>,
+    game: Game<'a, S>,
+    pruning: I,
+}
+
+impl<S: GameState, I: Pruning<S>> Share<S> for Bulky<'_, S, I> {
+    fn width(&self) -> u64 {
+        self.layers.width()
+    }
+
+    fn units(&self) -> usize {
+        self.layers.queue.set.len()
+    }
+
+    fn deal_round(&mut self, piles: &mut [Vec<S>]) -> Result<Range<u32>, Reason> {
+        let round = self.layers.expand_round(&|_| None)?;
+        for share in &mut self.layers.shares {
+            for position in 0..share.set.len() {
+                let child = share.set.get(position)?.into_owned();
+                piles[owner(&child, self.pruning, piles.len())].push(child);
+            }
+            share.clear();
+        }
+        Ok(round.start as u32..round.end as u32)
+    }
+
+    fn take(
+        &mut self,
+        children: &mut Vec<S>,
+        find_goal: &FindGoal<'_, S>,
+    ) -> Result<Option<S>, Reason> {
+        children
+            .drain(..)
+            .find_map(|child| self.layers.add(child, find_goal).transpose())
+            .transpose()
+    }
+
+    fn end_layer(&mut self) {
+        self.layers.next_layer();
+    }
+
+    fn unit_of(&self, state: &S) -> Option<usize> {
+        self.layers.position(state)
+    }
+
+    fn parent_among(&self, units: Range<u32>, child: &S) -> Option<(S, usize)> {
+        let (game, mut moves) = (self.game, Moves::new());
+        (units.start as usize..units.end as usize).find_map(|position| {
+            let state = self.layers.queue.set.get(position).ok()?;
+            let is_parent = game
+                .candidates(&state, &mut moves)
+                .iter()
+                .any(|&mv| game.child(&state, mv) == *child);
+            is_parent.then(|| (state.into_owned(), position))
+        })
+    }
+}

@@ -1,0 +1,333 @@
+//! Reads a table's file a block at a time, and trusts none of its bytes.
+
+use super::block::BlockCache;
+use super::block::{Block, MOST_ENTRIES, decode_keys};
+use super::frame::{self, damaged, unreadable};
+use super::header::{FORMAT_VERSION, Listing, MAGIC, open_directory};
+use super::writer::write_file;
+use super::{Entries, Entry, Header, Index, KeyList, KeySet, Marks, PaletteCache};
+use super::{PartLabel, RankSet, StateKey, TimedValue, ValueKind, Values, is_worth_a_bitmap};
+use crate::limits::Meter;
+use crate::persist::{Durability, RulesId, write_atomically};
+use crate::{Limits, Reason, Stop};
+use hashbrown::HashMap;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use xxhash_rust::xxh3::Xxh3;
+
+/// A long stretch of the file is read in pieces of this many bytes.
+const PIECE: usize = 1 << 18;
+
+pub(crate) struct TableFile {
+    path: PathBuf,
+    file: Mutex<File>,
+    /// They hold for whatever is kept in memory.
+    limits: Limits,
+    pub(crate) len: u64,
+    pub(crate) header: Header,
+    /// Where the text of the input lies. The parts follow it, up to the directory.
+    input: Range<u64>,
+    directory: u64,
+    parts: Vec<Part>,
+    cache: Mutex<BlockCache>,
+}
+
+struct Part {
+    listing: Listing,
+    offset: u64,
+    index: OnceLock<Result<BlockIndex, Stop>>,
+}
+
+struct BlockIndex {
+    first_keys: KeyList,
+    /// The bytes of each block in the file, and its number of entries.
+    blocks: Vec<(Range<u64>, u64)>,
+}
+
+/// Memory is taken only for bytes that the file really has, and only within the `limits`.
+fn read(mut file: &File, bytes: Range<u64>, limits: &Limits) -> Result<Vec<u8>, Stop> {
+    let len = bytes.end.saturating_sub(bytes.start);
+    if len > PIECE as u64 && !limits.has_room(len) {
+        return Err(Reason::Memory.into());
+    }
+    let mut buffer = Vec::with_capacity(len as usize);
+    file.seek(SeekFrom::Start(bytes.start)).map_err(|error| unreadable(&error))?;
+    file.take(len).read_to_end(&mut buffer).map_err(|error| unreadable(&error))?;
+    Ok(buffer)
+}
+
+impl TableFile {
+    pub(crate) fn open(path: &Path, limits: &Limits) -> Result<Self, Stop> {
+        const START: u64 = MAGIC.len() as u64 + 4;
+        let refusal = |why: String| Err(Stop::explained(Reason::Table, why));
+        let cut_short = || damaged("it is cut short, or has bytes added");
+        // Opening a pipe could wait for ever.
+        if !path.metadata().map_err(|error| unreadable(&error))?.is_file() {
+            return refusal("it is not a regular file".to_owned());
+        }
+        let mut file = File::open(path).map_err(|error| unreadable(&error))?;
+        let len = file.metadata().map_err(|error| unreadable(&error))?.len();
+        let opening = read(&file, 0..START + frame::HEAD as u64, limits)?;
+        let Some(rest) = opening.strip_prefix(MAGIC) else {
+            return refusal("it is not a table or a proof of gamesearch".to_owned());
+        };
+        let (&version, head) = rest.split_first_chunk().ok_or_else(cut_short)?;
+        let version = u32::from_le_bytes(version);
+        if !(1..=FORMAT_VERSION).contains(&version) {
+            return refusal(format!(
+                "its format has the version {version}, and this program reads 1 to {FORMAT_VERSION}"
+            ));
+        }
+        let mut offset = START + frame::len_of(head).ok_or_else(cut_short)?;
+        let trailer = read(&file, len - 8..len, limits)?;
+        let directory = u64::from_le_bytes(trailer.try_into().map_err(|_| cut_short())?);
+        if !(offset..len - 8).contains(&directory) {
+            return Err(cut_short());
+        }
+        file.seek(SeekFrom::Start(opening.len() as u64)).map_err(|error| unreadable(&error))?;
+        let (header, input_len) = Header::read(version, head, &mut file)?;
+        let input = offset - input_len..offset;
+        let mut parts = Vec::new();
+        for listing in open_directory(&read(&file, directory..len - 8, limits)?)? {
+            let (blocks, index) = listing.lens;
+            parts.push(Part { listing, offset, index: OnceLock::new() });
+            offset = offset.saturating_add(blocks).saturating_add(index);
+        }
+        if offset != directory {
+            return Err(damaged("its parts do not fill it"));
+        }
+        let (path, file) = (path.to_owned(), Mutex::new(file));
+        let (cache, limits) = (Mutex::new(BlockCache::new(limits.account())), limits.clone());
+        Ok(Self { path, file, limits, len, header, input, directory, parts, cache })
+    }
+
+    /// The text of the input, or what a program said of its rules.
+    pub(crate) fn input(&self) -> Result<String, Stop> {
+        String::from_utf8(self.read(self.input.clone())?)
+            .map_err(|_| damaged("the header is malformed"))
+    }
+
+    /// A digest of the input and the entries. It does not change when the file is [adopted](Self::adopt).
+    pub(crate) fn digest(&self) -> Result<u128, Stop> {
+        let mut hasher = Xxh3::new();
+        for piece in self.pieces(self.input.start..self.directory) {
+            hasher.update(&piece?);
+        }
+        Ok(hasher.digest128())
+    }
+
+    /// Records in the file that it has been checked against these `rules`, whose samples of play
+    /// the `labels` hold.
+    pub(crate) fn adopt(&self, rules: &RulesId, labels: &[PartLabel]) -> io::Result<()> {
+        if File::options().write(true).open(&self.path)?.metadata()?.permissions().readonly() {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        let header = Header { rules: rules.as_str().to_owned(), ..self.header.clone() };
+        let input = self.input().map_err(io::Error::other)?;
+        write_atomically(&self.path, Durability::PowerCut, &mut |out| {
+            let listings = (self.parts.iter().zip(labels))
+                .map(|(part, label)| Listing { label: label.clone(), ..part.listing });
+            write_file(out, &header, &input, listings.collect(), &mut |out| {
+                let mut pieces = self.pieces(self.input.end..self.directory);
+                pieces.try_for_each(|piece| out.write_all(&piece.map_err(io::Error::other)?))
+            })?;
+            // The check may have taken long, and a table that was built meanwhile must not be lost.
+            let (opened, named) = (self.file().metadata()?, self.path.metadata()?);
+            let is_same = (opened.len(), opened.modified()?) == (named.len(), named.modified()?);
+            if is_same { Ok(()) } else { Err(io::Error::other("it has been replaced")) }
+        })
+    }
+
+    fn pieces(&self, bytes: Range<u64>) -> impl Iterator<Item = Result<Vec<u8>, Stop>> {
+        let end = bytes.end;
+        bytes.step_by(PIECE).map(move |start| self.read(start..end.min(start + PIECE as u64)))
+    }
+
+    pub(crate) fn parts(&self) -> usize {
+        self.parts.len()
+    }
+
+    pub(crate) fn label(&self, part: usize) -> &PartLabel {
+        &self.parts[part].listing.label
+    }
+
+    /// The label of a table that a program has saved, which must have this `kind` and `about`.
+    pub(crate) fn only_part(&self, kind: ValueKind, about: &str) -> Result<&PartLabel, Stop> {
+        let why = match &self.header {
+            Header { problem, .. } if !problem.is_empty() => {
+                format!("it was made by the command, for {problem:?}")
+            }
+            header if header.kind != kind => "it holds another kind of values".to_owned(),
+            _ if self.parts() != 1 => return Err(damaged("it has several parts")),
+            _ => match self.input()? {
+                saved if saved == about => return Ok(self.label(0)),
+                saved => format!(
+                    "it was saved for other rules, {:?}",
+                    saved.chars().take(80).collect::<String>()
+                ),
+            },
+        };
+        Err(Stop::explained(Reason::Table, why))
+    }
+
+    pub(crate) fn entries(&self, part: usize) -> u64 {
+        self.parts[part].listing.entries
+    }
+
+    /// [`entries`](Self::entries), once the index has shown that the file can hold so many.
+    pub(crate) fn checked_entries(&self, part: usize) -> Result<u64, Stop> {
+        self.index(part).map(|_| self.entries(part))
+    }
+
+    fn file(&self) -> MutexGuard<'_, File> {
+        self.file.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn read(&self, bytes: Range<u64>) -> Result<Vec<u8>, Stop> {
+        read(&self.file(), bytes, &self.limits)
+    }
+
+    fn index(&self, part: usize) -> Result<&BlockIndex, Stop> {
+        let Part { listing, offset, index } = &self.parts[part];
+        let load = || {
+            let end = offset + listing.lens.0;
+            let frame = self.read(end..end + listing.lens.1)?;
+            let (sizes, keys): (Vec<(u64, u64)>, &[u8]) = frame::open(&frame, "an index")?;
+            let first_keys = decode_keys(keys, listing.label.has_ranks(), sizes.len(), keys.len())?;
+            let (mut blocks, mut at, mut total) = (Vec::new(), *offset, 0);
+            for (len, entries) in sizes {
+                blocks.push((at..at.saturating_add(len), entries));
+                at = at.saturating_add(len);
+                total += entries.min(MOST_ENTRIES as u64);
+            }
+            let is_small =
+                |(bytes, _): &(Range<u64>, u64)| bytes.end - bytes.start < frame::HEAD as u64;
+            if (at, total, first_keys.len()) != (end, listing.entries, blocks.len())
+                || blocks.iter().any(is_small)
+            {
+                return Err(damaged("an index does not match its blocks"));
+            }
+            Ok(BlockIndex { first_keys, blocks })
+        };
+        index.get_or_init(load).as_ref().map_err(Stop::clone)
+    }
+
+    fn block(&self, part: usize, at: usize) -> Result<Block, Stop> {
+        let BlockIndex { first_keys, blocks } = self.index(part)?;
+        let (bytes, entries) = blocks[at].clone();
+        let block = Block::decode(&self.read(bytes)?, self.label(part).has_ranks())?;
+        let keys = &block.keys;
+        let is_in_place = entries > 0
+            && keys.len() as u64 == entries
+            && keys.get(0) == first_keys.get(at)
+            && first_keys.count_up_to(keys.get(keys.len() - 1)) == at + 1;
+        if is_in_place { Ok(block) } else { Err(damaged("a block does not match its index")) }
+    }
+
+    /// The entry of `key`. This reads one block at most.
+    pub(crate) fn find(&self, part: usize, key: StateKey<'_>) -> Result<Option<Entry>, Stop> {
+        let index = self.index(part)?;
+        let Some(at) = index.first_keys.count_up_to(key).checked_sub(1) else { return Ok(None) };
+        let cache = || self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let offset = index.blocks[at].0.start;
+        let cached = cache().get(offset);
+        if let Some(block) = cached {
+            return Ok(block.find(key));
+        }
+        let block = Arc::new(self.block(part, at)?);
+        cache().insert(offset, Arc::clone(&block));
+        Ok(block.find(key))
+    }
+
+    fn each_block(
+        &self,
+        part: usize,
+        meter: &Meter<'_>,
+        visit: &mut dyn FnMut(&Block) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        (0..self.index(part)?.blocks.len()).try_for_each(|at| {
+            meter.check()?;
+            visit(&self.block(part, at)?)
+        })
+    }
+
+    /// Shows `visit` every key of a part in order, with its entry.
+    pub(crate) fn each(
+        &self,
+        part: usize,
+        meter: &Meter<'_>,
+        visit: &mut dyn FnMut(StateKey<'_>, Entry) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        self.each_block(part, meter, &mut |block| {
+            let mut entries = block.keys.iter().zip(&block.codes);
+            entries.try_for_each(|(key, &code)| visit(key, block.palette[usize::from(code)]))
+        })
+    }
+
+    /// How many states have each entry, in all parts.
+    pub(crate) fn census(&self, meter: &Meter<'_>) -> Result<HashMap<Entry, u64>, Stop> {
+        let mut census = HashMap::new();
+        for part in 0..self.parts() {
+            self.each_block(part, meter, &mut |block| {
+                let mut counts = vec![0; block.palette.len()];
+                block.codes.iter().for_each(|&code| counts[usize::from(code)] += 1);
+                for (&entry, count) in block.palette.iter().zip(counts).filter(|used| used.1 > 0) {
+                    *census.entry(entry).or_default() += count;
+                }
+                Ok(())
+            })?;
+        }
+        Ok(census)
+    }
+
+    /// A whole part in memory. `ranks` is the number of ranks that the rules have, if keys are ranks.
+    pub(crate) fn load(
+        &self,
+        part: usize,
+        ranks: Option<u64>,
+        meter: &Meter<'_>,
+    ) -> Result<Entries, Stop> {
+        let len = self.checked_entries(part)? as usize;
+        let index = match ranks.filter(|&ranks| is_worth_a_bitmap(len, ranks)) {
+            Some(ranks) => {
+                let mut marks = Marks::new(ranks, meter)?;
+                self.each(part, meter, &mut |key, _| match key {
+                    StateKey::Rank(rank) if rank < ranks => {
+                        marks.add(rank, false);
+                        Ok(())
+                    }
+                    _ => Err(Stop::explained(
+                        Reason::FalseTable,
+                        "it has a key that is no rank".to_owned(),
+                    )),
+                })?;
+                Index::Ranked(RankSet::new(marks, meter)?)
+            }
+            None => {
+                let mut set = KeySet::new(meter);
+                self.each(part, meter, &mut |key, _| Ok(set.intern(key, meter).map(drop)?))?;
+                Index::Hashed(set)
+            }
+        };
+        let mut fault = None;
+        let values = Values::filled_by(index.len(), meter, &mut |values| {
+            let (cache, mut states) = (&mut PaletteCache::default(), 0..index.len());
+            let filled = self.each_block(part, meter, &mut |block| {
+                let cells = block.palette.iter().map(|&entry| values.cell_of(entry, cache));
+                let cells = cells.collect::<Result<Vec<_>, _>>()?;
+                for (&code, state) in block.codes.iter().zip(&mut states) {
+                    values.store(state, cells[usize::from(code)]);
+                }
+                Ok(())
+            });
+            filled.map_err(|stop| fault.insert(stop).reason())
+        });
+        let values = values.map_err(|reason| {
+            fault.take().filter(|stop| stop.reason() == reason).unwrap_or(reason.into())
+        })?;
+        Ok(Entries::new(index, values, Entry::exact(TimedValue::ZERO)))
+    }
+}

@@ -1,0 +1,122 @@
+//! Finds the entries of a table, in memory or in a file.
+//!
+//! An answer from a file is checked along its best line. Each entry on the line must follow from the
+//! entries of its children, by the rule of the full checker, and the line must end as the literal
+//! rules say. That costs a few look-ups a move.
+
+use super::Tabulation;
+use super::checker::{bounds_from, judge};
+use crate::Stop;
+use crate::game::{KeyList, State, StateKey, Steps};
+use crate::limits::Meter;
+use crate::table::format::{Entries, Entry, KeySet, TableFile, TimedValue, ValueKind};
+use std::sync::Arc;
+
+/// Where the entries of a table are.
+#[derive(Clone)]
+pub(crate) enum Holding {
+    Memory(Arc<Entries>),
+    /// In the part of a file with this number.
+    File(Arc<TableFile>, usize),
+}
+
+impl Holding {
+    pub(crate) fn len(&self) -> u64 {
+        match self {
+            Self::Memory(entries) => entries.len() as u64,
+            Self::File(file, part) => file.entries(*part),
+        }
+    }
+
+    fn find(&self, key: StateKey<'_>) -> Result<Option<Entry>, Stop> {
+        match self {
+            Self::Memory(entries) => Ok(entries.find(key)),
+            Self::File(file, part) => file.find(*part, key),
+        }
+    }
+
+    /// The entry of `state`, if it has one.
+    pub(crate) fn entry(&self, state: &State<'_>) -> Result<Option<Entry>, Stop> {
+        let mut keys = KeyList::default();
+        if state.push_key(&mut keys)?.is_own { self.find(keys.get(0)) } else { Ok(None) }
+    }
+
+    /// All entries in memory. `ranks` is the number of ranks, if keys are ranks.
+    pub(crate) fn loaded(
+        &self,
+        ranks: Option<u64>,
+        meter: &Meter<'_>,
+    ) -> Result<Arc<Entries>, Stop> {
+        match self {
+            Self::Memory(entries) => Ok(Arc::clone(entries)),
+            Self::File(file, part) => file.load(*part, ranks, meter).map(Arc::new),
+        }
+    }
+
+    /// Checks what a file says of each start of `game` along its best line. If it `rates_moves`, it
+    /// does so for every move of the first start too. A table in memory was just built, and is trusted.
+    pub(crate) fn check_lines(
+        &self,
+        game: Tabulation<'_>,
+        rates_moves: bool,
+        meter: &Meter<'_>,
+    ) -> Result<(), Stop> {
+        if matches!(self, Self::Memory(_)) {
+            return Ok(());
+        }
+        // The states on all lines so far. A line ends where it meets one, so many starts stay cheap.
+        let (view, mut seen) = (game.game.view(), KeySet::new(meter));
+        for index in 0..game.facts().starts {
+            let start = State::start(&*view, index);
+            // A start that has no entry is valued by its children.
+            if !self.check_line(game, &start, &mut seen, meter)? || (rates_moves && index == 0) {
+                for mv in start.moves()? {
+                    self.check_line(game, &start.after(mv), &mut seen, meter)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks the best line from `start`. Returns false if the table has no entry for that state.
+    fn check_line(
+        &self,
+        game: Tabulation<'_>,
+        start: &State<'_>,
+        seen: &mut KeySet,
+        meter: &Meter<'_>,
+    ) -> Result<bool, Stop> {
+        let Some(mut entry) = self.entry(start)? else { return Ok(false) };
+        let (kind, mut next, mut steps) = (game.kind, seen.len(), Steps::default());
+        start.push_key(&mut steps.keys)?;
+        seen.intern(steps.keys.get(0), meter)?;
+        let (mut view, mut children) = (game.game.view(), Vec::new());
+        while next < seen.len() {
+            meter.check_move(next)?;
+            let (ending, _) = view.expand(seen.key(next), Some(&mut steps))?;
+            children.clear();
+            for (child, &label) in steps.keys.iter().zip(&steps.labels) {
+                children.push((self.find(child)?.unwrap_or(kind.unknown()), label));
+            }
+            let state = State::of_key(&*view, seen.key(next))?;
+            judge(kind, false, &state, entry, bounds_from(kind, ending, &children))?;
+            next += 1;
+            if let Some(best) = best_child(kind, &children).filter(|_| !ending.is_goal) {
+                entry = children[best].0;
+                seen.intern(steps.keys.get(best), meter)?;
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// The index of the first best move that has an entry. A puzzle with no solution has none.
+fn best_child(kind: ValueKind, children: &[(Entry, u32)]) -> Option<usize> {
+    let known = children.iter().enumerate().filter(|(_, child)| child.0 != kind.unknown());
+    if kind == ValueKind::Grundy {
+        return known.min_by_key(|(_, child)| child.0.low.amount).map(|(index, _)| index);
+    }
+    let moves = known.map(|(index, &(child, label))| (index, kind.entry_before(child, label)));
+    let (best, entry) = moves.rev().max_by_key(|&(_, entry)| entry)?;
+    (kind != ValueKind::Cost || entry.low != TimedValue::WORST).then_some(best)
+}

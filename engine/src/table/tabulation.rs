@@ -1,0 +1,131 @@
+//! A game as a table sees it: its states as keys, and its endings as values.
+
+use crate::check::fingerprint::{FULL_SAMPLE, fingerprint};
+use crate::game::{AnyGame, Facts, KeyList, State, StateKey, Steps, View};
+use crate::limits::Meter;
+use crate::table::format::{PartLabel, TimedValue, ValueKind};
+use crate::{Reason, Stop};
+
+/// A small table gets a sample of this many moves for each entry, so that many of them stay cheap.
+const SAMPLE_AN_ENTRY: u64 = 64;
+
+/// A game whose states have keys, and the kind of values that are wanted for them. The game uses no
+/// hook but `canonical`, and perhaps not that.
+#[derive(Clone, Copy)]
+pub(crate) struct Tabulation<'g> {
+    pub(crate) game: &'g dyn AnyGame,
+    pub(crate) kind: ValueKind,
+}
+
+/// Why a game can have no table.
+pub(crate) fn lacks_bytes() -> Stop {
+    let advice = "the states have no bytes: derive serde's `Serialize` and `Deserialize`, and add \
+        `.packed()` to the solvers, or from Rust `packing` to the game";
+    Stop::explained(Reason::Table, advice.to_owned())
+}
+
+pub(crate) fn other_rules(why: &str) -> Stop {
+    Stop::explained(Reason::Table, format!("it was made for other rules: {why}"))
+}
+
+/// The refusal of a table whose rules had another declared `version`.
+pub(crate) fn other_version(version: &str) -> Stop {
+    other_rules(&format!("their version was {version:?}"))
+}
+
+/// The refusal of another program's table, given why its check ended.
+pub(crate) fn outdated(stop: Stop) -> Stop {
+    match stop.reason() {
+        Reason::FalseTable | Reason::Packing => {
+            other_rules(&format!("{}; build it again", stop.cause()))
+        }
+        _ => stop,
+    }
+}
+
+/// Fails unless a sample of the current rules, which `resampled` holds, is the one in `label`.
+pub(crate) fn hold_to_sample(label: &PartLabel, resampled: &PartLabel) -> Result<(), Stop> {
+    if label.fingerprint.1 == resampled.fingerprint.1 {
+        return Ok(());
+    }
+    Err(other_rules("a sample of states behaves otherwise"))
+}
+
+/// `label`, with its sample of play taken again from `start` under the current rules.
+pub(crate) fn resample(label: &PartLabel, start: &State<'_>) -> PartLabel {
+    let moves = label.fingerprint.0.min(FULL_SAMPLE);
+    PartLabel { fingerprint: (moves, fingerprint(start, moves)), ..label.clone() }
+}
+
+impl<'g> Tabulation<'g> {
+    pub(crate) fn facts(&self) -> &'g Facts {
+        self.game.facts()
+    }
+
+    /// One thread's buffers for expanding states.
+    pub(crate) fn expander(&self) -> Expander<'g> {
+        Expander { view: self.game.view(), kind: self.kind }
+    }
+
+    /// Appends the keys of the starts, each of which must give its state back.
+    pub(crate) fn push_start_keys(
+        &self,
+        keys: &mut KeyList,
+        meter: &Meter<'_>,
+    ) -> Result<(), Reason> {
+        let view = self.game.view();
+        (0..self.facts().starts).try_for_each(|index| {
+            meter.check_step(index)?;
+            let is_own = State::start(&*view, index).push_key(keys)?.is_own;
+            if is_own { Ok(()) } else { Err(Reason::Packing) }
+        })
+    }
+
+    pub(crate) fn start_keys(&self, meter: &Meter<'_>) -> Result<KeyList, Reason> {
+        let mut keys = KeyList::default();
+        self.push_start_keys(&mut keys, meter).map(|()| keys)
+    }
+
+    /// The label of a table with so many `entries`, which was solved from the starts.
+    pub(crate) fn label(&self, entries: usize, is_whole: bool) -> Result<PartLabel, Reason> {
+        let (view, facts) = (self.game.view(), self.facts());
+        let packing = facts.packing.unwrap_or_default().to_owned();
+        let mut label = PartLabel { packing, is_merged: !facts.is_plain, ..PartLabel::default() };
+        if facts.starts > 0 {
+            let start = State::start(&*view, 0);
+            let sample = FULL_SAMPLE.min(SAMPLE_AN_ENTRY * (entries as u64 + 1));
+            let sample = if start.move_count().is_ok() { sample } else { 0 };
+            start.pack(&mut label.anchor)?;
+            (label.is_whole, label.fingerprint) = (is_whole, (sample, fingerprint(&start, sample)));
+        }
+        Ok(label)
+    }
+}
+
+/// Lists the children and the parents of states that are given by their keys.
+pub(crate) struct Expander<'g> {
+    pub(super) view: Box<dyn View + 'g>,
+    kind: ValueKind,
+}
+
+/// A state whose moves have been listed.
+#[derive(Clone, Copy)]
+pub(crate) struct Node {
+    /// Its value, if it is a goal or a finished game.
+    pub(crate) ending: Option<TimedValue>,
+    pub(crate) moves: usize,
+}
+
+impl Expander<'_> {
+    /// Lists the moves of a state, and with `children` refills that with where they lead.
+    #[inline]
+    pub(crate) fn open(
+        &mut self,
+        key: StateKey<'_>,
+        children: Option<&mut Steps>,
+    ) -> Result<Node, Reason> {
+        let (ending, moves) = self.view.expand(key, children)?;
+        let score = ending.score.map(|score| self.kind.ending(score));
+        Ok(Node { ending: score.or(ending.is_goal.then_some(TimedValue::ZERO)), moves })
+    }
+}
