@@ -60,6 +60,7 @@ mod store;
 pub mod table;
 pub mod testing;
 mod value;
+mod view;
 
 pub use game::{Encode, Fitness, GameState, Impartial, List, Misere, Move, Moves, Packing, Plain};
 pub use game::{

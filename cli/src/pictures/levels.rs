@@ -5,7 +5,7 @@ use super::sketch;
 use crate::batch::Place;
 use crate::records::Fields;
 use gamesearch::Stop;
-use gamesearch::erased::{Analysed, NodeClass, Position, View};
+use gamesearch::erased::{Analysed, NodeClass, Portrait, Position};
 use serde_json::json;
 
 pub(crate) const PAGE: Template =
@@ -40,7 +40,7 @@ pub(crate) fn add(
         }
         level["name"] = place.name.as_str().into();
         level["title"] = place.title.as_deref().into();
-        level["start"] = sketch::json(&View::of(case), None);
+        level["start"] = sketch::json(&Portrait::of(case), None);
         script_safe(&level)
     });
 }

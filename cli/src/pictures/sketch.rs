@@ -1,7 +1,7 @@
 //! A board as pieces on a ground, which is how both pages and terminals draw it.
 
 use super::palette::Paint;
-use gamesearch::erased::{Ground, Look, Scene, Shape, View};
+use gamesearch::erased::{Ground, Look, Portrait, Scene, Shape};
 use serde_json::{Value, json};
 use std::collections::HashSet;
 
@@ -63,7 +63,7 @@ fn spread(scene: &Scene, first: Place, taken: &mut HashSet<Place>) -> Vec<Place>
 }
 
 /// A state as `board.js` takes it. Its ground is left out if it is that of the scene `before`.
-pub(super) fn json(view: &View, before: Option<&Scene>) -> Value {
+pub(super) fn json(view: &Portrait, before: Option<&Scene>) -> Value {
     let Some(scene) = &view.scene else { return json!({ "board": view.text }) };
     let piece = |piece: Piece| {
         let Piece { shape, paint, label, text, places } = piece;

@@ -3,7 +3,7 @@
 use super::page::{Page, Template, script_safe};
 use super::sketch;
 use crate::batch::Place;
-use gamesearch::erased::{Position, Request, Solution, View, best_line};
+use gamesearch::erased::{Portrait, Position, Request, Solution, best_line};
 use gamesearch::{Meter, Stop};
 use serde_json::json;
 
@@ -23,7 +23,7 @@ pub(crate) fn add(
     page.add(place, || {
         let mut before = None;
         let mut step = |name: &str, after: &dyn Position| {
-            let view = View::of(after);
+            let view = Portrait::of(after);
             let mut step = sketch::json(&view, before.as_ref());
             step["move"] = name.into();
             before = view.scene;

@@ -4,7 +4,7 @@
 //! sample and the digest are part of the formats of work folders and tables.
 
 use crate::Random;
-use crate::game::{AnyMove, Facts, State};
+use crate::view::{AnyMove, Facts, State};
 use std::fmt::Write;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 

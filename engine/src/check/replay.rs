@@ -3,7 +3,8 @@
 //! Searches see only canonical states and candidate moves. So every plan passes through here
 //! before it is reported, as do the plans of custom solvers and of the outputs that are judged.
 
-use crate::game::{AnyGame, AnyMove, Game, Objective, State, TypedGame};
+use crate::game::{Game, Objective};
+use crate::view::{AnyGame, AnyMove, State, TypedGame};
 use crate::{Plan, Reason, Stop, Weighted};
 
 /// Why some moves are no solution. Moves are numbered from 1, and given by their text.

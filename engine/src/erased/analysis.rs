@@ -1,9 +1,10 @@
 //! A graph analysis in the words and pictures of its problem.
 
-use super::{Analysed, Drawing, Solution, TypedPosition, View, find_move};
-use crate::graph::analysis::{Analysis, NodeClass, analyse};
+use super::{Analysed, Drawing, Portrait, Solution, TypedPosition};
+use crate::graph::analysis::{NodeClass, analyse, list};
 use crate::plugin::Problem;
 use crate::store::Edges;
+use crate::view::{AnyMove, State, View};
 use crate::{Census, Limits, Meter, Reason, Report};
 
 /// How many of the hardest states are shown.
@@ -16,83 +17,63 @@ impl<P: Problem> TypedPosition<P> {
         merged: bool,
         line: Option<&Solution>,
     ) -> Report<Analysed> {
-        let game = self.task(false).counted(merged);
-        game.run(limits, |meter| {
+        let task = self.task(false);
+        let typed = task.typed(task.counted(merged));
+        typed.game.run(limits, |meter| {
             if self.is_vast() {
                 return Err(Reason::TooManyMoves.into());
             }
-            let (graph, analysis) = analyse(game, self.referee(), &self.starts, meter)?;
-            let mut path = Vec::new();
-            if let Some(line) = line {
-                let mut state = self.starts[line.start].clone();
-                for name in line.moves.iter().map(Some).chain([None]) {
-                    path.extend(graph.position(&game.canonical(state.clone())));
-                    let mv = name.and_then(|name| find_move::<P>(&self.rules, &state, name));
-                    let Some(mv) = mv else { break };
-                    state = game.play(&state, mv);
-                }
-            }
-            let name_moves = |state: &P::State, places: &mut dyn Iterator<Item = usize>| {
-                let (moves, mut names) = (self.referee().moves(state), Vec::new());
-                for (step, place) in places.enumerate() {
-                    meter.check_step(step)?;
-                    names.push(P::name_move(&self.rules, state, moves[place]));
-                }
-                Ok(names)
-            };
+            let mut graph = list(&typed, meter)?;
+            let view = &typed.view_of(&graph.registry);
             let texts = Texts {
-                edges: &graph.edges,
-                view: &|index| Ok(View::of(&self.at(graph.state(index)?.into_owned()))),
-                move_names: &|index, places| name_moves(&*graph.state(index)?, places),
-                first_move_names: &|start, places| name_moves(&self.starts[start], places),
+                view,
+                look: &|state| Portrait::of(&self.at(view.state(state).clone())),
+                name: &|state, index| self.name(&view.state(state), view.typed_move(state, index)),
             };
-            let line = line.map(|line| (&*path, &*line.moves));
-            Ok(texts.describe(&graph.layers, analysis, line, meter)?)
+            Ok(texts.describe(&mut graph.edges, &graph.layers, line, meter)?)
         })
     }
 }
 
-/// Names the moves of a state that have some indices.
-type NameMoves<'f> =
-    dyn Fn(usize, &mut dyn Iterator<Item = usize>) -> Result<Vec<String>, Reason> + 'f;
-
-/// A graph whose states are known by their numbers.
+/// A listed graph, with the problem's pictures of its states and names of their moves.
 struct Texts<'t> {
-    edges: &'t Edges,
-    view: &'t dyn Fn(usize) -> Result<View, Reason>,
-    move_names: &'t NameMoves<'t>,
-    /// This takes the index of a real start.
-    first_move_names: &'t NameMoves<'t>,
+    view: &'t dyn View,
+    look: &'t dyn Fn(&State<'_>) -> Portrait,
+    name: &'t dyn Fn(&State<'_>, usize) -> String,
 }
 
 impl Texts<'_> {
-    /// `line` is the states and the moves of a best line, if a drawing is wanted.
+    /// Analyses the graph. If there is a best `line` to mark, it draws the graph too.
     fn describe(
         &self,
+        edges: &mut Edges,
         layers: &[u64],
-        analysis: Analysis,
-        line: Option<(&[usize], &[String])>,
+        line: Option<&Solution>,
         meter: &Meter<'_>,
     ) -> Result<Analysed, Reason> {
+        let analysis = analyse(self.view, edges, layers, meter)?;
         let mut best_moves = Vec::new();
-        for (step, (start, places)) in analysis.best_moves.iter().enumerate() {
-            meter.check_step(step)?;
-            let names = (self.first_move_names)(*start, &mut places.iter().copied())?;
-            if best_moves.is_empty() {
-                best_moves = names;
-            } else {
-                best_moves.extend(names);
+        for (start, indices) in &analysis.best_moves {
+            let start = State::start(self.view, *start);
+            start.move_count()?;
+            for &index in indices {
+                meter.check_step(best_moves.len())?;
+                best_moves.push((self.name)(&start, index));
             }
         }
-        let hardest_states = analysis.hardest_states().take(MOST_SHOWN).map(self.view);
+        let look = |number: usize| Ok((self.look)(&State::numbered(self.view, number)?));
         Ok(Analysed {
             census: Census { layers: layers.to_vec() },
             start: analysis.classes[0],
             best_moves,
-            hardest_states: hardest_states.collect::<Result<_, Reason>>()?,
+            hardest_states: analysis
+                .hardest_states()
+                .take(MOST_SHOWN)
+                .map(look)
+                .collect::<Result<_, Reason>>()?,
             hardest_count: analysis.hardest_states().count() as u64,
             drawing: line
-                .map(|(path, names)| self.draw(&analysis.classes, path, names))
+                .map(|line| self.draw(edges, &analysis.classes, line, meter))
                 .transpose()?,
             figures: analysis.figures,
         })
@@ -100,24 +81,29 @@ impl Texts<'_> {
 
     fn draw(
         &self,
+        edges: &Edges,
         classes: &[NodeClass],
-        path: &[usize],
-        names: &[String],
+        line: &Solution,
+        meter: &Meter<'_>,
     ) -> Result<Drawing, Reason> {
-        let mut moves = Vec::new();
-        let mut states = Vec::new();
+        let (mut states, mut moves) = (Vec::new(), Vec::new());
         for (from, &class) in classes.iter().enumerate() {
-            states.push(((self.view)(from)?.text, class));
-            let targets = self.edges.of(from);
-            let names = (self.move_names)(from, &mut (0..targets.len()))?;
-            for (name, &to) in names.into_iter().zip(targets) {
-                moves.push((from, to as usize, name, false));
+            let state = State::numbered(self.view, from)?;
+            states.push(((self.look)(&state).text, class));
+            for (index, &to) in (0..state.move_count()?).zip(edges.of(from)) {
+                meter.check_step(moves.len())?;
+                moves.push((from, to as usize, (self.name)(&state, index), false));
             }
         }
-        for (ends, name) in path.windows(2).zip(names) {
+        let mut state = State::start(self.view, line.start);
+        for name in &line.moves {
+            let index = (0..state.move_count()?).find(|&index| (self.name)(&state, index) == *name);
+            let Some(next) = index.map(|index| state.after(AnyMove::Legal(index))) else { break };
+            let ends = (state.number(), next.number());
             // Between merged states, the move may go by another name.
-            let fitting = moves.iter_mut().filter(|step| [step.0, step.1] == *ends);
+            let fitting = moves.iter_mut().filter(|step| (Some(step.0), Some(step.1)) == ends);
             fitting.min_by_key(|step| step.2 != *name).into_iter().for_each(|step| step.3 = true);
+            state = next;
         }
         Ok(Drawing { states, moves })
     }

@@ -48,7 +48,7 @@ pub(crate) use move_names::find_move;
 pub use position::{InputCase, Position};
 pub use problem::{ErasedProblem, Plugin};
 pub use proofs::{Proof, prove};
-pub use results::{Analysed, Claimed, Drawing, PlayState, RatedMoves, Solution, View};
+pub use results::{Analysed, Claimed, Drawing, PlayState, Portrait, RatedMoves, Solution};
 pub use saved_table::{SavedTable, Tally, Verified};
 pub use table_in_use::{Fit, TableInUse};
 pub use table_making::CaseClaim;

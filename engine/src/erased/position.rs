@@ -1,11 +1,12 @@
 //! A position of any problem. The command does all that it does with a case through this trait.
 
-use super::{Analysed, Claimed, PlayState, Request, Scene, Solution, View};
-use crate::game::{AnyGame, StateKey};
+use super::{Analysed, Claimed, PlayState, Portrait, Request, Scene, Solution};
+use crate::game::StateKey;
 use crate::input::record::Record;
 use crate::input::{InputError, Reader};
 use crate::plugin::Options;
 use crate::table::format::PartLabel;
+use crate::view::AnyGame;
 use crate::{Census, Limits, Report, Stop};
 use std::any::Any;
 use std::ops::Range;
@@ -104,7 +105,7 @@ impl<'k> Keys<'k> {
     }
 }
 
-impl View {
+impl Portrait {
     /// That of the first start of a `position`.
     pub fn of(position: &dyn Position) -> Self {
         Self { text: position.draw(), scene: position.scene() }

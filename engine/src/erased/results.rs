@@ -1,10 +1,10 @@
 //! What is found out about a position, with its moves and states as text.
 
 use crate::check::replay;
-use crate::game::AnyGame;
 use crate::graph::analysis::{Figures, NodeClass};
 use crate::plugin::Value;
 use crate::plugin::picture::Scene;
+use crate::view::AnyGame;
 use crate::{Census, Reason};
 use std::fmt;
 use std::sync::Arc;
@@ -162,7 +162,7 @@ pub struct Analysed {
     /// How many states of a puzzle are furthest from a goal.
     pub hardest_count: u64,
     /// The first few of them.
-    pub hardest_states: Vec<View>,
+    pub hardest_states: Vec<Portrait>,
     /// The graph, if it was wanted.
     pub drawing: Option<Drawing>,
 }
@@ -170,7 +170,7 @@ pub struct Analysed {
 /// A state as text, and in colour if its problem says how it looks.
 #[derive(Clone, Debug)]
 #[allow(missing_docs)]
-pub struct View {
+pub struct Portrait {
     pub text: String,
     pub scene: Option<Scene>,
 }

@@ -112,7 +112,7 @@ impl<P: Problem> TypedPosition<P> {
         let mut names = Vec::new();
         for (step, &mv) in line.iter().enumerate() {
             meter.check_step(step)?;
-            names.push(P::name_move(&self.rules, &state, mv));
+            names.push(self.name(&state, mv));
             state = Game::new(&*self.rules).play(&state, mv);
         }
         Ok(names)

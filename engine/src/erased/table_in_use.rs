@@ -5,11 +5,11 @@ use super::position::Keys;
 use super::{
     Detail, ErasedProblem, InputCase, Position, Request, SavedTable, TablePart, catch_panic,
 };
-use crate::game::State;
 use crate::limits::Meter;
 use crate::persist::{Maker, RulesId};
 use crate::table::format::{Header, PartLabel};
 use crate::table::{hold_to_sample, other_rules, other_version, outdated, resample};
+use crate::view::State;
 use crate::{Limits, Stop};
 use hashbrown::HashMap;
 use std::io;

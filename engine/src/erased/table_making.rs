@@ -3,7 +3,7 @@
 use super::position::Keys;
 use super::{ErasedProblem, Excerpt, Position};
 use crate::Stop;
-use crate::game::{AnyGame, KeyList};
+use crate::game::KeyList;
 use crate::limits::Meter;
 use crate::plugin::{Value, solver_list};
 use crate::table::format::{
@@ -11,6 +11,7 @@ use crate::table::format::{
 };
 use crate::table::lookup::AnswerKind;
 use crate::table::{Built, Tabulation, build};
+use crate::view::AnyGame;
 use std::io::{self, Write};
 
 /// A case joins one of this many latest groups at most, so that grouping takes linear time.

@@ -8,10 +8,11 @@ use super::position::{Keys, Tabulate};
 use super::typed_problem::TypedProblem;
 use super::{Analysed, Claimed, Mode, PlayState, Position, Request, Scene, Solution};
 use crate::check::fingerprint::fingerprint;
-use crate::game::{AnyGame, Referee, State, StateKey, TypedGame};
+use crate::game::{Referee, StateKey};
 use crate::input::{InputError, Reader};
 use crate::plugin::case::Starts;
 use crate::plugin::{Case, Claim, MoveOf, Options, Problem, RulesOf, Value};
+use crate::view::{AnyGame, State, TypedGame};
 use crate::{Census, Limits, Moves, Report, Stop};
 use smallvec::smallvec;
 use std::any::Any;
@@ -33,6 +34,7 @@ pub(crate) struct TypedPosition<P: Problem> {
 }
 
 impl<P: Problem> TypedPosition<P> {
+    #[inline(never)]
     pub(crate) fn new(problem: Arc<TypedProblem<P>>, case: Case<P::State>, number: usize) -> Self {
         Self {
             // What an input says of a game is meant for normal play.
@@ -68,6 +70,13 @@ impl<P: Problem> TypedPosition<P> {
         &self.starts
     }
 
+    /// The problem's name for a move.
+    #[inline(never)]
+    pub(super) fn name(&self, state: &P::State, mv: MoveOf<P>) -> String {
+        P::name_move(&self.rules, state, mv)
+    }
+
+    #[inline(never)]
     pub(crate) fn is_vast(&self) -> bool {
         self.starts.iter().any(|start| P::is_vast(&self.rules, start))
     }
@@ -77,6 +86,7 @@ impl<P: Problem> TypedPosition<P> {
     }
 
     /// The moves that the budget allows from the first start, unless there are too many to list.
+    #[inline(never)]
     fn listed_moves(&self) -> Option<Moves<MoveOf<P>>> {
         let state = &self.starts[0];
         (!P::is_vast(&self.rules, state))
@@ -150,7 +160,7 @@ impl<P: Problem> Position for TypedPosition<P> {
         let moves = self.listed_moves().unwrap_or_default();
         let mut names = Vec::new();
         for &mv in moves.iter().take(indices.end).skip(indices.start) {
-            names.push(P::name_move(&self.rules, &self.starts[0], mv));
+            names.push(self.name(&self.starts[0], mv));
         }
         names
     }
@@ -174,7 +184,7 @@ impl<P: Problem> Position for TypedPosition<P> {
         let mut next = self.at(crate::game::Game::new(&*self.rules).play(state, mv));
         next.spent = spent;
         next.first_player ^= !referee.moves_again(state, mv);
-        Some((P::name_move(&self.rules, state, mv), Box::new(next)))
+        Some((self.name(state, mv), Box::new(next)))
     }
 
     fn read_claim(&self, output: &mut Reader<'_>) -> Result<Claimed, InputError> {

@@ -8,8 +8,6 @@ mod puzzle;
 mod referee;
 mod state;
 mod two_player;
-mod typed_view;
-mod view;
 mod wrappers;
 
 pub(crate) use hooked::{Game, Pack, itself};
@@ -21,7 +19,5 @@ pub(crate) use referee::{Objective, Referee};
 pub(crate) use state::Codec;
 pub use state::{Encode, GameState, Move, Packing, Ranked, Retractable};
 pub use two_player::{Impartial, Summarize, TwoPlayer};
-pub(crate) use typed_view::{Retract, TypedGame, retract};
-pub(crate) use view::{AnyGame, AnyMove, Ending, Facts, State, Steps, View};
 pub use wrappers::Misere;
 pub use wrappers::{Plain, PlainScored};

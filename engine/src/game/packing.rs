@@ -177,7 +177,7 @@ impl<S: GameState> Packer<'_, S> {
 
     /// Appends the key of `state`, which is its rank or else its bytes.
     #[inline(never)]
-    pub(super) fn push_key(&self, state: &S, keys: &mut KeyList) -> Result<(), Reason> {
+    pub(crate) fn push_key(&self, state: &S, keys: &mut KeyList) -> Result<(), Reason> {
         if let Form::Ranks { rank, .. } = self.form {
             keys.ranks.push(rank(state, self.rules));
         } else {
@@ -189,7 +189,7 @@ impl<S: GameState> Packer<'_, S> {
 
     /// The state that has this key. Bytes may be anything.
     #[inline(never)]
-    pub(super) fn state_of(&self, key: StateKey<'_>) -> Result<S, Reason> {
+    pub(crate) fn state_of(&self, key: StateKey<'_>) -> Result<S, Reason> {
         match (key, self.form) {
             (StateKey::Rank(rank), Form::Ranks { unrank, .. }) => Ok(unrank(self.rules, rank)),
             (StateKey::Rank(_), _) => Err(Reason::Packing),

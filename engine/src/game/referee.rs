@@ -105,8 +105,12 @@ impl<S: GameState> Referee<'_, S> {
 
     /// The legal moves that stay within the budget, after moves that cost `spent`.
     pub(crate) fn affordable_moves(self, state: &S, spent: u64) -> Moves<S::Move> {
-        let mut moves = self.moves(state);
-        moves.retain(|&mv| self.can_afford(spent + self.cost(state, mv)));
+        let mut moves = Moves::new();
+        for &mv in self.moves(state).iter() {
+            if self.can_afford(spent + self.cost(state, mv)) {
+                moves.push(mv);
+            }
+        }
         moves
     }
 

@@ -3,11 +3,12 @@
 //! A puzzle's distances come from a breadth-first search backwards from its goals, and a game's
 //! results from [retrograde analysis](super::retrograde).
 
-use crate::game::{Game, Referee};
+use super::retrograde::add_fates;
 use crate::limits::Meter;
 use crate::search::saved_work::decline;
 use crate::store::{BudgetedVec, Edges, Graph};
-use crate::{Fate, Fates, GameState, Reason};
+use crate::view::{AnyGame, AnyMove, State, TypedGame, View};
+use crate::{Fate, GameState, Reason};
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
@@ -83,77 +84,45 @@ impl Analysis {
     }
 }
 
-/// The real starts. A merged graph holds other forms of them, whose moves have other names.
-struct Starts<'s> {
-    count: usize,
-    /// The number in the graph of a start, given by its index.
-    number: &'s dyn Fn(usize) -> Option<usize>,
-    are_equal: &'s dyn Fn(usize, usize) -> bool,
-    /// For each legal move of a start, the number of its result, and whether the player moves again.
-    children: &'s dyn Fn(usize) -> Vec<(Option<usize>, bool)>,
-}
-
-/// States are merged unless the `game` is plain.
-pub(crate) fn analyse<S: GameState>(
-    game: Game<'_, S>,
-    referee: Referee<'_, S>,
-    starts: &[S],
+/// Lists the states that the starts of `typed` can reach. They are merged unless the game is plain.
+#[inline(never)]
+pub(crate) fn list<S: GameState>(
+    typed: &TypedGame<'_, S>,
     meter: &Meter<'_>,
-) -> Result<(Graph<S>, Analysis), Reason> {
-    let (graph, fates) = if referee.objective.has_two_players() {
-        let Fates { graph, fates } = Fates::solve(game, referee, starts, meter)?;
-        (graph, Some(fates))
-    } else {
-        decline("measuring", meter);
-        (Graph::build(game, starts, referee.horizon(), usize::MAX, meter)?, None)
-    };
-    let number = |state: S| graph.position(&game.canonical(state));
-    let children = |index: usize| {
-        let (start, mut children) = (&starts[index], Vec::new());
-        for &mv in referee.moves(start).iter() {
-            children.push((number(start.apply(game.rules, mv)), referee.moves_again(start, mv)));
-        }
-        children
-    };
-    let starts = &Starts {
-        count: starts.len(),
-        number: &|index| number(starts[index].clone()),
-        are_equal: &|one, other| starts[one] == starts[other],
-        children: &children,
-    };
-    let analysis = match fates {
-        Some(fates) => analyse_game(&fates, starts, meter)?,
-        None => {
-            let is_goal = |index: usize| Ok(referee.is_goal(&*graph.state(index)?));
-            let distances = distances_to_goal(&graph.edges, &is_goal, meter)?;
-            analyse_puzzle(
-                &graph.edges,
-                &graph.layers,
-                distances,
-                starts,
-                referee.horizon(),
-                meter,
-            )?
-        }
-    };
-    Ok((graph, analysis))
+) -> Result<Graph<S>, Reason> {
+    decline("measuring", meter);
+    Graph::build(typed.game, &typed.starts, typed.facts().horizon, usize::MAX, meter)
 }
 
-fn analyse_game(
-    fates: &[Fate],
-    starts: &Starts<'_>,
+/// Analyses the graph of `view`, which has these `edges` and so many states in each of its `layers`.
+pub(crate) fn analyse(
+    view: &dyn View,
+    edges: &mut Edges,
+    layers: &[u64],
     meter: &Meter<'_>,
 ) -> Result<Analysis, Reason> {
+    if !view.facts().has_two_players {
+        return analyse_puzzle(view, edges, layers, meter);
+    }
+    let mut fates = BudgetedVec::new(meter.account());
+    add_fates(view, edges, &mut fates, meter)?;
+    analyse_game(&fates, &State::start(view, 0), meter)
+}
+
+fn analyse_game(fates: &[Fate], start: &State<'_>, meter: &Meter<'_>) -> Result<Analysis, Reason> {
     let mut classes = BudgetedVec::new(meter.account());
     for &fate in fates {
         classes.push(NodeClass::from(fate))?;
     }
-    let keeps_fate = |(child, moves_again): (Option<usize>, bool)| {
-        let class = child.map(|child| NodeClass::from(fates[child].before_move(moves_again)));
+    let keeps_fate = |&index: &usize| {
+        let mv = AnyMove::Legal(index);
+        let class = start
+            .after(mv)
+            .number()
+            .map(|child| NodeClass::from(fates[child].before_move(start.label(mv) == 1)));
         class == Some(classes[0]) && classes[0] != NodeClass::Lost
     };
-    let children = (starts.children)(0);
-    let best_moves = (0..children.len()).filter(|&place| keeps_fate(children[place])).collect();
+    let best_moves = (0..start.move_count()?).filter(keeps_fate).collect();
     let figures = Figures::Game {
         won: count(&classes, NodeClass::Won),
         lost: count(&classes, NodeClass::Lost),
@@ -164,13 +133,12 @@ fn analyse_game(
 }
 
 fn analyse_puzzle(
+    view: &dyn View,
     edges: &Edges,
     layers: &[u64],
-    distances: BudgetedVec<u32>,
-    starts: &Starts<'_>,
-    horizon: Option<u64>,
     meter: &Meter<'_>,
 ) -> Result<Analysis, Reason> {
+    let (distances, horizon) = (distances_to_goal(view, edges, meter)?, view.facts().horizon);
     let depths = (0..).zip(layers).flat_map(|(depth, &width)| (0..width).map(move |_| depth));
     let mut classes = BudgetedVec::new(meter.account());
     for (depth, &distance) in depths.zip(distances.iter()) {
@@ -190,20 +158,24 @@ fn analyse_puzzle(
     let mut best_moves = Vec::new();
     let mut first_steps = Vec::new();
     let mut best_starts: HashMap<usize, Vec<usize>> = HashMap::new();
-    for start in 0..starts.count {
+    for start in 0..view.facts().starts {
         meter.check_step(start)?;
-        let state = (starts.number)(start).ok_or(Reason::UnsoundHook)?;
+        // A merged graph holds another form of the start, whose moves have other names.
+        let real = State::start(view, start);
+        let state = real.number().ok_or(Reason::UnsoundHook)?;
         if Some(distances[state]) != shortest {
             continue;
         }
         let alike = best_starts.entry(state).or_default();
-        if alike.iter().any(|&other| (starts.are_equal)(start, other)) {
+        if alike.iter().any(|&other| State::start(view, other) == real) {
             continue;
         }
         alike.push(start);
         let mut places = Vec::new();
-        for (place, (child, _)) in (starts.children)(start).into_iter().enumerate() {
-            if let Some(child) = child.filter(|&child| is_closer(&distances, state, child)) {
+        for (place, mv) in real.moves()?.enumerate() {
+            if let Some(child) =
+                real.after(mv).number().filter(|&child| is_closer(&distances, state, child))
+            {
                 places.push(place);
                 first_steps.push(child);
             }
@@ -252,8 +224,8 @@ fn count_lines(
 }
 
 fn distances_to_goal(
+    view: &dyn View,
     edges: &Edges,
-    is_goal: &dyn Fn(usize) -> Result<bool, Reason>,
     meter: &Meter<'_>,
 ) -> Result<BudgetedVec<u32>, Reason> {
     let parents = edges.reversed(&[], meter)?;
@@ -261,7 +233,7 @@ fn distances_to_goal(
     let mut queue = BudgetedVec::new(meter.account());
     for state in 0..edges.states() {
         meter.check_step(state)?;
-        if is_goal(state)? {
+        if State::numbered(view, state)?.is_goal() {
             distances[state] = 0;
             queue.push(state as u32)?;
         }

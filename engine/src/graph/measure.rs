@@ -1,8 +1,9 @@
 //! The [graph analysis](super::analysis) of a puzzle, for programs.
 
-use super::analysis::{Analysis, Figures, NodeClass, PuzzleFigures, analyse};
+use super::analysis::{Analysis, Figures, NodeClass, PuzzleFigures, analyse, list};
 use crate::game::{Game, Objective};
 use crate::store::Graph;
+use crate::view::TypedGame;
 use crate::{Census, GameState, Limits, Puzzle, Report};
 use std::borrow::Cow;
 use std::fmt;
@@ -51,8 +52,10 @@ pub fn measure_merged<'r, S: Puzzle>(
 impl<'r, S: Puzzle> Measures<'r, S> {
     fn of(game: Game<'r, S>, starts: &[S], limits: &Limits) -> Report<Self> {
         game.run(limits, |meter| {
-            let (graph, analysis) =
-                analyse(game, Objective::puzzle().under(game.rules), starts, meter)?;
+            let typed = TypedGame::new(game, Objective::puzzle(), starts.into());
+            let mut graph = list(&typed, meter)?;
+            let analysis =
+                analyse(&typed.view_of(&graph.registry), &mut graph.edges, &graph.layers, meter)?;
             let mut best_moves = Vec::new();
             for (start, places) in &analysis.best_moves {
                 let moves = game.legal_moves(&starts[*start]);

@@ -4,19 +4,20 @@
 //! won once one of its moves wins, and lost once all of them lose. Whatever is left is a draw, so
 //! cycles need no special care.
 
-use crate::game::{Game, Objective, Referee};
+use crate::game::{Game, Objective};
 use crate::limits::Meter;
 use crate::search::saved_work::decline;
 use crate::store::{BudgetedVec, Edges, Graph, MARK};
 use crate::table::format::TimedValue;
-use crate::{Fate, GameState, Limits, Moves, Reason, Report, TwoPlayer};
+use crate::view::{State, TypedGame, View};
+use crate::{Fate, GameState, Limits, Reason, Report, TwoPlayer};
 use std::fmt;
 
 /// The [`Fate`] of every reachable state.
 #[doc(alias("tablebase", "endgame table"))]
 pub struct Fates<S> {
-    pub(super) graph: Graph<S>,
-    pub(super) fates: BudgetedVec<Fate>,
+    pub(crate) graph: Graph<S>,
+    pub(crate) fates: BudgetedVec<Fate>,
 }
 
 /// Finds the fate of every state that `starts` can reach, in time linear in the moves.
@@ -39,8 +40,12 @@ pub fn retrograde<S: TwoPlayer>(
     starts: &[S],
     limits: &Limits,
 ) -> Report<Fates<S>> {
-    let (game, referee) = (Game::new(rules).plain(), Objective::two_player().under(rules));
-    game.run(limits, |meter| Ok(Fates::solve(game, referee, starts, meter)?))
+    let game = Game::new(rules).plain();
+    game.run(limits, |meter| {
+        let mut fates = Fates::empty(game, meter)?;
+        fates.extend(&TypedGame::new(game, Objective::two_player(), starts.into()), meter)?;
+        Ok(fates)
+    })
 }
 
 impl<S: GameState> fmt::Debug for Fates<S> {
@@ -60,62 +65,24 @@ impl<S: GameState> Fates<S> {
         self.graph.states().iter().zip(self.fates.iter().copied())
     }
 
-    pub(crate) fn solve(
-        game: Game<'_, S>,
-        referee: Referee<'_, S>,
-        starts: &[S],
-        meter: &Meter<'_>,
-    ) -> Result<Self, Reason> {
-        let mut fates = Self::empty(game, meter)?;
-        fates.extend(game, referee, starts, meter).map(|()| fates)
-    }
-
     pub(crate) fn empty(game: Game<'_, S>, meter: &Meter<'_>) -> Result<Self, Reason> {
         decline("retrograde analysis", meter);
         let graph = Graph::build(game, &[], None, usize::MAX, meter)?;
         Ok(Self { graph, fates: BudgetedVec::new(meter.account()) })
     }
 
-    /// Adds the fates of the states that more `starts` can reach, merged unless the game is plain.
-    /// After a stop, the fates are of no use.
+    /// Adds the fates of the states that the starts of `typed` can reach. After a stop, the fates are
+    /// of no use.
     pub(crate) fn extend(
         &mut self,
-        game: Game<'_, S>,
-        referee: Referee<'_, S>,
-        starts: &[S],
+        typed: &TypedGame<'_, S>,
         meter: &Meter<'_>,
     ) -> Result<(), Reason> {
         let Self { graph, fates } = self;
-        let first = graph.len();
-        graph.extend(game, starts, None, usize::MAX, meter)?;
-        fates.reserve(graph.len() - first)?;
-        let mut extra_turns = BudgetedVec::new(meter.account());
-        let mut moves = Moves::new();
-        for index in first..graph.len() {
-            meter.check_step(index)?;
-            let state = &*graph.state(index)?;
-            let moves = game.moves(state, &mut moves);
-            for (edge, &mv) in (graph.edges.first_of(index - first)..).zip(moves) {
-                if referee.moves_again(state, mv) {
-                    extra_turns.push(edge)?;
-                }
-            }
-            let score = if moves.is_empty() { referee.final_score(state) } else { None };
-            fates.push(match score {
-                Some(1..) => Fate::Win(0),
-                Some(..=-1) => Fate::Loss(0),
-                _ => Fate::Draw,
-            })?;
-        }
-        add_stand_ins(&mut graph.edges, fates, first, meter)?;
-        propagate(&graph.edges, &extra_turns, &mut fates[first..], meter)?;
-        fates.truncate(graph.len());
-        Ok(())
-    }
-
-    /// Frees the edges, which no look-up needs.
-    pub(crate) fn drop_edges(&mut self, meter: &Meter<'_>) -> Result<(), Reason> {
-        Edges::new(meter.account()).map(|edges| self.graph.edges = edges)
+        graph.extend(typed.game, &typed.starts, None, usize::MAX, meter)?;
+        add_fates(&typed.view_of(&graph.registry), &mut graph.edges, fates, meter)?;
+        // No look-up needs the edges.
+        Edges::new(meter.account()).map(|none| graph.edges = none)
     }
 }
 
@@ -150,6 +117,36 @@ impl<S: TwoPlayer> Fates<S> {
             Some(mv)
         })
     }
+}
+
+/// Appends the fates of the states that have `edges`, which follow those that have `fates` already.
+pub(super) fn add_fates(
+    view: &dyn View,
+    edges: &mut Edges,
+    fates: &mut BudgetedVec<Fate>,
+    meter: &Meter<'_>,
+) -> Result<(), Reason> {
+    let (first, count) = (fates.len(), edges.states());
+    fates.reserve(count)?;
+    let mut extra_turns = BudgetedVec::new(meter.account());
+    for index in 0..count {
+        meter.check_step(index)?;
+        let state = State::numbered(view, first + index)?;
+        for (edge, mv) in (edges.first_of(index)..).zip(state.moves()?) {
+            if state.label(mv) == 1 {
+                extra_turns.push(edge)?;
+            }
+        }
+        fates.push(match state.ending()?.score {
+            Some(1..) => Fate::Win(0),
+            Some(..=-1) => Fate::Loss(0),
+            _ => Fate::Draw,
+        })?;
+    }
+    add_stand_ins(edges, fates, first, meter)?;
+    propagate(edges, &extra_turns, &mut fates[first..], meter)?;
+    fates.truncate(first + count);
+    Ok(())
 }
 
 /// Numbers the states from `first` on from 0. Edges to earlier states go to stand-ins after those,

@@ -79,7 +79,13 @@ impl<'l> Meter<'l> {
     ) -> Report<T> {
         let meter = Self::start(limits, account);
         let outcome = search(&meter).map_err(|stop| meter.explain(stop));
-        Report { outcome, stats: meter.stats() }
+        Report { outcome, stats: meter.finish() }
+    }
+
+    /// Ends the meter here, so that its destructor is not compiled again for every search.
+    #[inline(never)]
+    fn finish(self) -> Stats {
+        self.stats()
     }
 
     fn start(limits: &'l Limits, account: Account) -> Self {
@@ -187,17 +193,25 @@ impl<'l> Meter<'l> {
     ///
     /// Why that search stopped, if it did.
     pub fn delegate<T>(&self, search: impl FnOnce(&Limits) -> Report<T>) -> Result<T, Stop> {
-        let nodes = self.limits.nodes.map(|most| most.saturating_sub(self.nodes.load(Relaxed)));
-        let report = search(&Limits { nodes, deadline: self.deadline, ..self.limits.clone() });
-        self.nodes.fetch_add(report.stats.nodes, Relaxed);
-        self.account.note_peak(report.stats.memory);
-        if report.stats.states > 0 {
-            self.note_layer(report.stats.depth, report.stats.states);
-        }
-        if report.stats.peak_disk > 0 {
-            self.disk().add(report.stats.disk, report.stats.peak_disk);
-        }
+        let report = search(&self.remaining_limits());
+        self.add(&report.stats);
         report.outcome
+    }
+
+    fn remaining_limits(&self) -> Limits {
+        let nodes = self.limits.nodes.map(|most| most.saturating_sub(self.nodes.load(Relaxed)));
+        Limits { nodes, deadline: self.deadline, ..self.limits.clone() }
+    }
+
+    fn add(&self, stats: &Stats) {
+        self.nodes.fetch_add(stats.nodes, Relaxed);
+        self.account.note_peak(stats.memory);
+        if stats.states > 0 {
+            self.note_layer(stats.depth, stats.states);
+        }
+        if stats.peak_disk > 0 {
+            self.disk().add(stats.disk, stats.peak_disk);
+        }
     }
 
     /// Records what is proved, in place of what was before, for progress reports and for a stop.

@@ -5,7 +5,7 @@ use super::solver_list::SolverInfo;
 use super::task::{Answered, Task};
 use super::{Answer, MoveOf, Problem, Solvers, Value};
 use crate::check::replay;
-use crate::game::{AnyGame, AnyMove, State};
+use crate::view::{AnyGame, AnyMove, State};
 use crate::{GameState, Limits, Meter, Reason, Report, Stop};
 use std::fmt;
 use web_time::Instant;

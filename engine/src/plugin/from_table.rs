@@ -3,12 +3,12 @@
 use super::request::Detail;
 use super::solver_list::SolverInfo;
 use super::{Answer, Value};
-use crate::game::{State, View};
 use crate::limits::Meter;
 use crate::store::BudgetedVec;
 use crate::table::format::{Entry, TimedValue, ValueKind};
 use crate::table::lookup::{AnswerKind, Lookup};
 use crate::table::{Holding, Tabulation};
+use crate::view::{State, View};
 use crate::{Reason, Stop};
 
 /// An answer, if a table has it. Each move is its index among the legal moves of its state.

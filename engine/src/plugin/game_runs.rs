@@ -6,7 +6,7 @@ use super::solver_list::SolverInfo;
 use super::task::{Answered, Task};
 use super::{Answer, Value};
 use crate::check::hooks::Summarized;
-use crate::game::{AnyGame, Game, State, itself};
+use crate::game::{Game, itself};
 use crate::limits::{Account, Meter};
 use crate::search::dfpn::proof_numbers;
 use crate::search::grundy::ValueTable;
@@ -15,6 +15,7 @@ use crate::store::BudgetedVec;
 use crate::table::format::{Entry, ValueKind};
 use crate::table::lookup::{AnswerKind, Lookup};
 use crate::table::{Holding, Tabulation, build};
+use crate::view::{AnyGame, State, View};
 use crate::{
     Fate, Fates, GameState, Grundy, Impartial, Limits, Reason, Stop, Summarize, TwoPlayer,
 };
@@ -214,16 +215,17 @@ fn by_graph<S: GameState>(
     question: Question,
     meter: &Meter<'_>,
 ) -> Found {
-    let mut fates = kept.take().map_or_else(|| Fates::empty(game, meter), Ok)?;
-    fates.extend(game, task.referee, task.starts, meter)?;
-    fates.drop_edges(meter)?;
-    let (fates, typed) = (&*kept.insert(fates), task.typed(game));
-    let view = typed.typed_view();
-    let find = &|state: &State<'_>| {
-        let fate = fates.of(&view.state(&state.canonical()));
-        Ok(fate.map(|fate| Entry::exact(fate.into())))
-    };
-    look_up(&Lookup { kind: KIND, find }, &view, question, meter)
+    let (mut fates, typed) =
+        (kept.take().map_or_else(|| Fates::empty(game, meter), Ok)?, task.typed(game));
+    fates.extend(&typed, meter)?;
+    let Fates { graph, fates } = kept.insert(fates);
+    by_fates(&typed.view_of(&graph.registry), fates, question, meter)
+}
+
+fn by_fates(view: &dyn View, fates: &[Fate], question: Question, meter: &Meter<'_>) -> Found {
+    let find =
+        &|state: &State<'_>| Ok(state.number().map(|number| Entry::exact(fates[number].into())));
+    look_up(&Lookup { kind: KIND, find }, view, question, meter)
 }
 
 fn by_table(

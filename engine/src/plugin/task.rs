@@ -2,8 +2,9 @@
 
 use super::Answer;
 use super::request::Request;
-use crate::game::{Game, Pack, Referee, Retract, TypedGame};
+use crate::game::{Game, Pack, Referee};
 use crate::table::{lacks_bytes, other_rules};
+use crate::view::{Retract, TypedGame};
 use crate::{Census, GameState, Guide, Meter, Report, Stop};
 
 pub(crate) type Answered<S> = Report<Answer<<S as GameState>::Move>>;

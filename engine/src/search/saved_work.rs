@@ -1,9 +1,10 @@
 //! Finds the saved work of a search.
 
 use crate::check::fingerprint::{FULL_SAMPLE, fingerprint};
-use crate::game::{AnyGame, Facts, Game, Objective, State, TypedGame};
+use crate::game::{Game, Objective};
 use crate::limits::Meter;
 use crate::persist::SavedSearch;
+use crate::view::{AnyGame, Facts, State, TypedGame};
 use crate::{GameState, Reason};
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64_with_seed;

@@ -13,7 +13,7 @@ const BATCH: usize = 1024;
 
 /// States numbered in breadth-first order, with an edge for each legal move.
 pub(crate) struct Graph<S> {
-    registry: Registry<S>,
+    pub(crate) registry: Registry<S>,
     /// The states of a packed registry, once someone has asked for all of them.
     unpacked: OnceLock<Vec<S>>,
     /// Each state's children, in the order of its moves.

@@ -37,6 +37,7 @@ impl<S: GameState> Registry<S> {
         }
     }
 
+    #[inline(never)]
     pub(crate) fn number_of(&self, state: &S) -> Option<usize> {
         if !const { is_bulky::<S>() } {
             return self.small.position(state, Whole);

@@ -3,12 +3,13 @@
 use super::lookup::{AnswerKind, Lookup, best_move};
 use super::tabulation::{hold_to_sample, lacks_bytes, other_rules, other_version, outdated};
 use super::{Holding, Tabulation, Value, build, checker, resample};
-use crate::game::{AnyGame, Game, Objective, Retract, State, TypedGame, retract};
+use crate::game::{Game, Objective};
 use crate::limits::Meter;
 use crate::persist::{Maker, RulesId};
 use crate::table::format::{
     EncodedPart, Header, PartLabel, TableFile, ValueKind, save_for_library,
 };
+use crate::view::{AnyGame, Retract, State, TypedGame, retract};
 use crate::{GameState, Impartial, Limits, Ranked, Report, Retractable, Stop, TwoPlayer, Weighted};
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};

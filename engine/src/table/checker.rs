@@ -9,11 +9,11 @@
 //! trusted: a key counts for a state only if it gives that state back.
 
 use super::Tabulation;
-use crate::game::{Ending, State, View};
 use crate::limits::{Meter, WorkerPool};
 use crate::table::format::{
     Entries, Entry, KeyCursor, KeyList, Marks, TimedValue, ValueKind, Visit,
 };
+use crate::view::{Ending, State, View};
 use crate::{Reason, Stop};
 use std::fmt::Debug;
 use std::sync::OnceLock;

@@ -1,10 +1,10 @@
 //! Values, best moves and lines from the entries of a table. Each is given only if the entries prove it.
 
 use super::Value;
-use crate::game::{AnyMove, State};
 use crate::limits::Meter;
 use crate::store::BudgetedVec;
 use crate::table::format::{Entry, TimedValue, ValueKind};
+use crate::view::{AnyMove, State};
 use crate::{Fate, Stop};
 use hashbrown::HashTable;
 

@@ -1,12 +1,12 @@
 //! Finds the states that the starts can reach, and numbers them.
 
 use super::tabulation::{Expander, Tabulation};
-use crate::game::Steps;
 use crate::limits::{Meter, NodeCounter, WorkerPool};
 use crate::store::BudgetedVec;
 use crate::table::format::{
     Index, KeyList, KeySet, Marks, RankSet, StateKey, Visit, is_worth_a_bitmap,
 };
+use crate::view::Steps;
 use crate::{Known, Reason};
 use std::collections::BTreeMap;
 

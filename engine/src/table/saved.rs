@@ -7,9 +7,10 @@
 use super::Tabulation;
 use super::checker::{bounds_from, judge};
 use crate::Stop;
-use crate::game::{KeyList, State, StateKey, Steps};
+use crate::game::{KeyList, StateKey};
 use crate::limits::Meter;
 use crate::table::format::{Entries, Entry, KeySet, TableFile, TimedValue, ValueKind};
+use crate::view::{State, Steps};
 use std::sync::Arc;
 
 /// Where the entries of a table are.

@@ -4,10 +4,10 @@
 
 use super::Built;
 use super::tabulation::{Expander, Tabulation};
-use crate::game::Steps;
 use crate::limits::{Meter, NodeCounter};
 use crate::store::BudgetedVec;
 use crate::table::format::{Entries, Entry, Index, KeySet, StateKey, TimedValue, ValueKind};
+use crate::view::Steps;
 use crate::{Reason, Stop};
 
 /// What is to be proved of the player to move.

@@ -1,9 +1,10 @@
 //! A game as a table sees it: its states as keys, and its endings as values.
 
 use crate::check::fingerprint::{FULL_SAMPLE, fingerprint};
-use crate::game::{AnyGame, Facts, KeyList, State, StateKey, Steps, View};
+use crate::game::{KeyList, StateKey};
 use crate::limits::Meter;
 use crate::table::format::{PartLabel, TimedValue, ValueKind};
+use crate::view::{AnyGame, Facts, State, Steps, View};
 use crate::{Reason, Stop};
 
 /// A small table gets a sample of this many moves for each entry, so that many of them stay cheap.

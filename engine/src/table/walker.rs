@@ -2,9 +2,9 @@
 
 use super::tabulation::{Expander, Node, Tabulation};
 use crate::Reason;
-use crate::game::Steps;
 use crate::limits::{Meter, NodeCounter, WorkerPool};
 use crate::table::format::{Index, KeyCursor, MISSING, PaletteCache, ValueKind};
+use crate::view::Steps;
 
 /// One thread's view of a game whose states have been numbered.
 // Threads write to theirs all the time, so no two may share a cache line.

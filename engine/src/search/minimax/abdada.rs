@@ -62,7 +62,7 @@ impl<S: TwoPlayer> Prober<S> for Abdada<'_, S> {
         let alone = if self.members.len() == 1 { u64::MAX } else { ALONE };
         let lead = &mut self.members[0].0;
         let first = lead.nodes;
-        lead.start(state, threshold, &mut table.alone())?;
+        lead.start(state, threshold);
         while lead.answer.is_none() && lead.nodes - first < alone {
             let before = lead.nodes;
             let ran = lead.run(table.room().min(alone).min(MOST_STINT), &mut table.alone(), None);
@@ -88,7 +88,7 @@ impl<S: TwoPlayer> Abdada<'_, S> {
     ) -> Result<i32, Stop> {
         let busy = InProgress::new();
         for member in &mut self.members[1..] {
-            member.0.start(state, threshold, &mut table.alone())?;
+            member.0.start(state, threshold);
         }
         loop {
             if let Some(answer) = self.members.iter().find_map(|member| member.0.answer) {

@@ -98,6 +98,8 @@ impl<S: TwoPlayer> Child<S> {
 pub(super) struct NullWindowSearch<'a, S: TwoPlayer> {
     game: Game<'a, S>,
     meter: &'a Meter<'a>,
+    /// The root and its threshold, until the search enters it.
+    root: Option<(Child<S>, i32)>,
     path: BudgetedVec<Frame<S>>,
     /// The untried children of every frame, each frame's next one last.
     children: BudgetedVec<Child<S>>,
@@ -115,6 +117,7 @@ impl<'a, S: TwoPlayer> NullWindowSearch<'a, S> {
         Self {
             game,
             meter,
+            root: None,
             path: BudgetedVec::new(meter.account()),
             children: BudgetedVec::new(meter.account()),
             moves: Moves::new(),
@@ -126,19 +129,12 @@ impl<'a, S: TwoPlayer> NullWindowSearch<'a, S> {
         }
     }
 
-    /// Drops any old search, and starts a new one.
-    pub(super) fn start(
-        &mut self,
-        state: &S,
-        threshold: i32,
-        table: &mut Access<'_, S>,
-    ) -> Result<(), Stop> {
+    /// Drops any old search, and makes ready for a new one.
+    pub(super) fn start(&mut self, state: &S, threshold: i32) {
         self.path.clear();
         self.children.clear();
-        let root = Child::new(self.game.canonical(state.clone()), true);
-        self.answer =
-            self.enter(self.game, root, threshold, table, &mut self.meter.node_counter())?;
-        Ok(())
+        self.answer = None;
+        self.root = Some((Child::new(self.game.canonical(state.clone()), true), threshold));
     }
 
     /// Searches about `nodes` more nodes, or until there is an answer.
@@ -167,35 +163,42 @@ impl<'a, S: TwoPlayer> NullWindowSearch<'a, S> {
     ) -> Result<(), Stop> {
         let pause_at = self.nodes + nodes;
         let mut counter = self.meter.node_counter();
-        while self.nodes < pause_at {
-            let depth = self.path.len();
-            let Some(frame) = self.path.last_mut() else { break };
-            if frame.best > frame.threshold || self.children.len() == frame.first_child {
-                self.leave(table, busy);
-                continue;
-            }
-            let shared = busy.filter(|_| depth < SHARED_DEPTH);
-            if let Some(busy) = shared {
-                // The first move usually settles the search, so all threads help with that one.
-                let waiting = &mut self.children[frame.first_child..];
-                let tried_one = frame.best > i32::MIN;
-                if tried_one && frame.may_defer > 0 && busy.holds(waiting[waiting.len() - 1].hash) {
-                    frame.may_defer -= 1;
-                    waiting.rotate_right(1);
+        while self.nodes < pause_at || self.root.is_some() {
+            let shared = busy.filter(|_| self.path.len() < SHARED_DEPTH);
+            let (child, threshold) = match self.path.last_mut() {
+                None => match self.root.take() {
+                    Some(root) => root,
+                    None => break,
+                },
+                Some(frame)
+                    if frame.best > frame.threshold || self.children.len() == frame.first_child =>
+                {
+                    self.leave(table, busy);
                     continue;
                 }
-            }
-            let Some(child) = self.children.pop() else { break };
-            frame.tried = child.id;
-            let (same_player, hash) = (child.same_player, child.hash);
-            let threshold = if same_player { frame.threshold } else { !frame.threshold };
-            match self.enter(game, child, threshold, table, &mut counter)? {
-                Some(answer) => self.report(answer, same_player),
-                None => {
+                Some(frame) => {
                     if let Some(busy) = shared {
-                        busy.claim(hash);
+                        // The first move usually settles the search, so all threads help with that one.
+                        let waiting = &mut self.children[frame.first_child..];
+                        let may_defer = frame.best > i32::MIN && frame.may_defer > 0;
+                        if may_defer && busy.holds(waiting[waiting.len() - 1].hash) {
+                            frame.may_defer -= 1;
+                            waiting.rotate_right(1);
+                            continue;
+                        }
                     }
+                    let Some(child) = self.children.pop() else { break };
+                    frame.tried = child.id;
+                    let threshold =
+                        if child.same_player { frame.threshold } else { !frame.threshold };
+                    (child, threshold)
                 }
+            };
+            let (same_player, hash) = (child.same_player, child.hash);
+            match (self.enter(game, child, threshold, table, &mut counter)?, shared) {
+                (Some(answer), _) => self.report(answer, same_player),
+                (None, Some(busy)) => busy.claim(hash),
+                (None, None) => {}
             }
         }
         Ok(())
@@ -288,7 +291,14 @@ impl<'a, S: TwoPlayer> NullWindowSearch<'a, S> {
                     self.order.merit(game, (player, mv), (&child.state, child.same_player));
             }
         }
-        children.sort_by(|one, other| one.merit.total_cmp(&other.merit));
+        // The lists are short, and the library's stable sort is a great deal of code for each game.
+        for next in 1..children.len() {
+            let mut at = next;
+            while at > 0 && children[at - 1].merit > children[at].merit {
+                children.swap(at - 1, at);
+                at -= 1;
+            }
+        }
         None
     }
 

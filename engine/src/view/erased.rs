@@ -1,12 +1,7 @@
-//! A game with its types erased. All that is not a hot loop is written against it, and compiled once.
-//!
-//! An [`AnyGame`] is some rules and their starts. Each thread opens a [`View`] of it, which holds
-//! states in numbered slots. A [`State`] owns one slot, and a move is its index among the legal moves
-//! of its state. Where states have bytes or ranks, a view also expands them as keys, with one dynamic
-//! call for all the children of a state.
+//! The traits of the erased view, and the handle of a state.
 
-use super::{KeyList, StateKey};
 use crate::Reason;
+use crate::game::{KeyList, StateKey};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt;
 
@@ -19,6 +14,8 @@ pub(crate) struct Facts {
     pub(crate) has_two_players: bool,
     /// The most that a solution may cost.
     pub(crate) budget: Option<u64>,
+    /// The most moves that a solution may have.
+    pub(crate) horizon: Option<u64>,
     /// Whether it uses no hook, not even `canonical`.
     pub(crate) is_plain: bool,
     pub(crate) is_misere: bool,
@@ -81,6 +78,8 @@ pub(crate) trait View: Send {
     fn put_canonical(&self, slot: usize) -> usize;
     fn put_child(&self, slot: usize, mv: AnyMove) -> usize;
     fn put_key(&self, key: StateKey<'_>) -> Result<usize, Reason>;
+    fn put_numbered(&self, number: usize) -> Result<usize, Reason>;
+    fn number_of(&self, slot: usize) -> Option<usize>;
 
     fn list_moves(&self, slot: usize) -> Option<usize>;
     fn find_given(&self, slot: usize, index: usize) -> Option<usize>;
@@ -145,6 +144,16 @@ impl<'v> State<'v> {
     /// The state that has these `bytes`, which may be anything.
     pub(crate) fn of_bytes(view: &'v dyn View, bytes: &[u8]) -> Result<Self, Reason> {
         Self::of_key(view, StateKey::Bytes(bytes))
+    }
+
+    /// The state with this `number` in the graph of the view.
+    pub(crate) fn numbered(view: &'v dyn View, number: usize) -> Result<Self, Reason> {
+        Ok(Self::new(view, view.put_numbered(number)?))
+    }
+
+    /// The number of its canonical form, if the graph of the view has that.
+    pub(crate) fn number(&self) -> Option<usize> {
+        self.view.number_of(self.slot)
     }
 
     pub(crate) fn facts(&self) -> &'v Facts {

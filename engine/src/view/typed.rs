@@ -1,14 +1,16 @@
-//! The [erased view](super::view) of a game whose types are known.
+//! The [erased view](super) of a game whose types are known.
 //!
 //! This file is compiled for every game, so it only fetches states and moves, and decides nothing.
 
-use super::view::{AnyGame, AnyMove, Ending, Facts, Keyed, Slots, State, Steps, View};
-use super::{Game, GameState, KeyList, List, Moves, Objective, Packer, Retractable, StateKey};
+use super::erased::{AnyGame, AnyMove, Ending, Facts, Keyed, Slots, State, Steps, View};
 use crate::Reason;
+use crate::game::{
+    Game, GameState, KeyList, List, Moves, Objective, Packer, Retractable, StateKey,
+};
+use crate::store::{Registry, hash_of};
 use std::borrow::Cow;
 use std::cell::{Ref, RefCell};
 use std::fmt;
-use std::hash::BuildHasher;
 
 type Predecessors<S> = List<(S, <S as GameState>::Move)>;
 /// Lists the predecessors of a state in their canonical forms, and the labels of their moves.
@@ -31,9 +33,9 @@ pub(crate) fn retract<S: Retractable>(
 
 /// A game with its starts, ready to be erased.
 pub(crate) struct TypedGame<'r, S: GameState> {
-    game: Game<'r, S>,
+    pub(crate) game: Game<'r, S>,
     objective: Objective<S>,
-    starts: Cow<'r, [S]>,
+    pub(crate) starts: Cow<'r, [S]>,
     packer: Option<Packer<'r, S>>,
     facts: Facts,
     retract: Option<Retract<S>>,
@@ -52,6 +54,7 @@ impl<'r, S: GameState> TypedGame<'r, S> {
             has_objective: !matches!(objective, Objective::None),
             has_two_players: objective.has_two_players(),
             budget: objective.under(game.rules).budget(),
+            horizon: objective.under(game.rules).horizon(),
             is_plain: game.is_plain(),
             is_misere: game.is_misere(),
             packing: packer.as_ref().map(Packer::name),
@@ -78,9 +81,24 @@ impl<'r, S: GameState> TypedGame<'r, S> {
     }
 
     /// A view whose states can be [seen with their type](TypedView::state).
+    #[inline(never)]
     pub(crate) fn typed_view(&self) -> TypedView<'_, S> {
         let (slots, places) = (Slots::default(), RefCell::new(Vec::new()));
-        TypedView { of: self, slots, places, moves: Moves::new(), parents: List::new() }
+        TypedView {
+            of: self,
+            graph: None,
+            slots,
+            places,
+            moves: Moves::new(),
+            parents: List::new(),
+        }
+    }
+
+    /// A view that knows the numbers of the states of a `graph`.
+    pub(crate) fn view_of<'v>(&'v self, graph: &'v Registry<S>) -> TypedView<'v, S> {
+        let mut view = self.typed_view();
+        view.graph = Some(graph);
+        view
     }
 
     /// The state that has this `key`.
@@ -104,6 +122,7 @@ impl<S: GameState> AnyGame for TypedGame<'_, S> {
 #[repr(align(128))]
 pub(crate) struct TypedView<'v, S: GameState> {
     of: &'v TypedGame<'v, S>,
+    graph: Option<&'v Registry<S>>,
     slots: Slots,
     places: RefCell<Vec<Place<S>>>,
     moves: Moves<S::Move>,
@@ -122,6 +141,11 @@ impl<S: GameState> TypedView<'_, S> {
         self.at(state.slot)
     }
 
+    /// The typed form of a state's legal move with this `index`. Its moves must have been counted.
+    pub(crate) fn typed_move(&self, state: &State<'_>, index: usize) -> S::Move {
+        self.resolve(state.slot, AnyMove::Legal(index))
+    }
+
     #[inline(never)]
     fn at(&self, slot: usize) -> Ref<'_, S> {
         Ref::map(self.places.borrow(), |places| &places[slot].state)
@@ -138,7 +162,7 @@ impl<S: GameState> TypedView<'_, S> {
     }
 
     #[inline(never)]
-    fn typed_move(&self, slot: usize, mv: AnyMove) -> S::Move {
+    fn resolve(&self, slot: usize, mv: AnyMove) -> S::Move {
         match mv {
             AnyMove::Legal(index) => self.places.borrow()[slot].moves[index],
             AnyMove::Given(index) => self.of.line[index],
@@ -173,12 +197,20 @@ impl<S: GameState> View for TypedView<'_, S> {
     }
 
     fn put_child(&self, slot: usize, mv: AnyMove) -> usize {
-        let child = self.of.game.play(&self.at(slot), self.typed_move(slot, mv));
+        let child = self.of.game.play(&self.at(slot), self.resolve(slot, mv));
         self.put(child)
     }
 
     fn put_key(&self, key: StateKey<'_>) -> Result<usize, Reason> {
         Ok(self.put(self.of.state_of(key)?))
+    }
+
+    fn put_numbered(&self, number: usize) -> Result<usize, Reason> {
+        Ok(self.put(self.graph.ok_or(Reason::UnsoundHook)?.get(number)?.into_owned()))
+    }
+
+    fn number_of(&self, slot: usize) -> Option<usize> {
+        self.graph?.number_of(&self.canonical(slot))
     }
 
     fn list_moves(&self, slot: usize) -> Option<usize> {
@@ -195,7 +227,7 @@ impl<S: GameState> View for TypedView<'_, S> {
     }
 
     fn label(&self, slot: usize, mv: AnyMove) -> u32 {
-        self.of.objective.under(self.of.game.rules).label(&self.at(slot), self.typed_move(slot, mv))
+        self.of.objective.under(self.of.game.rules).label(&self.at(slot), self.resolve(slot, mv))
     }
 
     fn is_goal(&self, slot: usize) -> bool {
@@ -218,12 +250,12 @@ impl<S: GameState> View for TypedView<'_, S> {
     }
 
     fn hash(&self, slot: usize) -> u64 {
-        foldhash::quality::FixedState::default().hash_one(&*self.at(slot))
+        hash_of(&*self.at(slot))
     }
 
     fn show(&self, slot: usize, mv: Option<AnyMove>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match mv {
-            Some(mv) => fmt::Display::fmt(&self.typed_move(slot, mv), f),
+            Some(mv) => fmt::Display::fmt(&self.resolve(slot, mv), f),
             None => fmt::Debug::fmt(&*self.at(slot), f),
         }
     }
