@@ -1,3 +1,5 @@
+//! A seeded random number generator whose output is reproducible.
+
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 use std::ops::RangeInclusive;

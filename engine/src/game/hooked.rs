@@ -24,14 +24,14 @@ pub(crate) struct Game<'r, S: GameState> {
     pub(crate) rules: &'r S::Rules,
     hooks: HookChoice,
     is_misere: bool,
-    /// Whether tables hold whole states, whatever the packing says.
+    /// Whether searches store whole states even if the game has a packing.
     keeps_whole: bool,
     /// Whether one move is known to undo any move.
     pub(crate) is_reversible: bool,
     /// Whether these states are summaries, of another type than the problem's own states.
     is_other_type: bool,
     packing: Pack<S>,
-    /// What takes the place of `packing` on disk.
+    /// A packing that overrides `packing` on disk.
     saved_as: Option<Pack<S>>,
 }
 
@@ -76,7 +76,8 @@ impl<'r, S: GameState> Game<'r, S> {
         self.is_misere
     }
 
-    /// The game with no hook but `canonical`. The others hold only on the way to a goal or a win.
+    /// The game with no hook but `canonical`. The other hooks are valid only in a search for a goal
+    /// or a win.
     pub(crate) fn only_canonical(self) -> Self {
         Self { hooks: self.hooks.min(HookChoice::Canonical), ..self }
     }
@@ -102,7 +103,7 @@ impl<'r, S: GameState> Game<'r, S> {
         Game { is_other_type, packing, ..self.with_states() }
     }
 
-    /// What the author must do to give the states bytes.
+    /// Advice that tells the game's author how to add a packing.
     pub(crate) fn packing_advice(self) -> &'static str {
         if self.is_other_type {
             "the search stores summaries, so derive serde's `Serialize` and `Deserialize` for the \
@@ -126,7 +127,7 @@ impl<'r, S: GameState> Game<'r, S> {
         Self { keeps_whole: true, ..self }
     }
 
-    /// The bytes that tables store in place of states, if they do.
+    /// The codec for storing states packed in memory, or `None` if they are stored whole.
     #[inline(always)]
     pub(crate) fn codec(self) -> Option<Codec<S>> {
         if !const { is_bulky::<S>() } || self.keeps_whole {
@@ -135,7 +136,7 @@ impl<'r, S: GameState> Game<'r, S> {
         (self.packing)().filter(Packing::is_for_memory)?.codec()
     }
 
-    /// The bytes for the disk and the network, if states have any.
+    /// The packer for the disk and the network, or `None` if the game has no packing.
     #[inline(never)]
     pub(crate) fn packer(self) -> Option<Packer<'r, S>> {
         (self.saved_as.and_then(|packing| packing()?.under(self.rules)))
@@ -151,7 +152,7 @@ impl<'r, S: GameState> Game<'r, S> {
         Meter::run(limits, search).advised(self.would_gain_by_packing())
     }
 
-    /// The advice for states that own memory and have no bytes.
+    /// Advice to add a packing, if states own heap memory and have none.
     pub(crate) fn would_gain_by_packing(self) -> Option<&'static str> {
         (std::mem::needs_drop::<S>() && (self.packing)().is_none()).then(|| self.packing_advice())
     }
@@ -243,8 +244,8 @@ impl<'r, S: GameState> Game<'r, S> {
 }
 
 impl<S: Ranked> Game<'_, S> {
-    /// The game with ranks as its bytes on disk, where it has any. A ranked search saves those even
-    /// if its bits do not fit, so that a run with more memory can go on with them.
+    /// The game with states saved to disk as ranks, if it has ranks. A ranked search saves ranks
+    /// even if its bit arrays do not fit, so that a run with more memory can resume from them.
     pub(crate) fn saved_as_ranks(self) -> Self {
         Self { saved_as: Some(|| Some(Packing::ranked())), ..self }
     }
@@ -319,7 +320,7 @@ impl<S: Impartial> Game<'_, S> {
     }
 }
 
-/// The view of a state that is the state, for solvers that can also search a summary of it.
+/// The identity mapping, for solvers that can search either a state or its summary.
 pub(crate) fn itself<S: GameState>(state: &S, _: &S::Rules) -> S {
     state.clone()
 }

@@ -1,4 +1,4 @@
-//! The keys under which a table files its states: their ranks, or else their bytes.
+//! The keys of a tablebase: the ranks of states, or else their packed bytes.
 
 /// Keys are ordered as numbers, or as strings of bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -7,7 +7,7 @@ pub(crate) enum StateKey<'k> {
     Bytes(&'k [u8]),
 }
 
-/// A short list of keys of one sort.
+/// A short list of keys, either all ranks or all byte strings.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct KeyList {
     pub(crate) ranks: Vec<u64>,
@@ -61,7 +61,7 @@ impl KeyList {
         low
     }
 
-    /// About the memory that it takes.
+    /// Its approximate size in bytes.
     pub(crate) fn size(&self) -> usize {
         self.bytes.len() + 8 * self.len()
     }

@@ -1,3 +1,5 @@
+//! The reusable list that a game fills with moves, components or predecessors.
+
 use std::ops::{Deref, DerefMut};
 
 /// The list that [`GameState::moves`](crate::GameState::moves) fills.
@@ -74,7 +76,8 @@ impl<T> List<T> {
 impl<T: Copy> List<T> {
     /// Adds the first `count` of `items`, without a branch for each.
     ///
-    /// A game that keeps its moves in a table saves a mispredicted jump a state this way.
+    /// A game that looks its moves up in an array avoids one branch misprediction per state this
+    /// way.
     #[inline(always)]
     pub fn push_first<const N: usize>(&mut self, count: usize, items: &[T; N]) {
         let len = self.0.len() + count;
@@ -93,7 +96,7 @@ impl<T> Extend<T> for List<T> {
     #[inline(always)]
     fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
         let items = items.into_iter();
-        // A few items are pushed sooner than `Vec` sets up its loop for many.
+        // For a few items, pushing one by one is faster than `Vec::extend`.
         if items.size_hint().0 > 64 {
             self.0.extend(items)
         } else {

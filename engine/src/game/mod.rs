@@ -1,4 +1,9 @@
 //! The traits through which a game gives its rules and hooks, and the wrappers around any game.
+//!
+//! `state`, `puzzle` and `two_player` define the traits, and `list` the buffer that they fill.
+//! `packing` turns states into bytes, and `keys` holds the keys of tablebases. Solvers call a game
+//! through `hooked`, which can switch its speed hooks off. `referee` applies the rules with no
+//! hooks. `wrappers` has `Plain` and `Misere`.
 
 mod hooked;
 mod keys;

@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use std::fmt;
 
 impl<S: PartialEq> Codec<S> {
-    /// Appends the bytes of `state`, and now and then makes sure that they give it back. A packing
-    /// that loses something would merge states, whether they turn out to be new or known.
+    /// Appends the bytes of `state`, and spot-checks that they unpack to it. A lossy packing would
+    /// silently merge different states.
     #[inline]
     pub(crate) fn pack_checked(self, state: &S, bytes: &mut Vec<u8>) -> Result<(), Reason> {
         let start = bytes.len();
@@ -42,8 +42,8 @@ macro_rules! impl_copy {
 }
 impl_copy!(Codec<S>, Form<S> where GameState, Packer<'_, S> where GameState);
 
-/// Whether bytes can take less room than a state does in a table. It is a constant, so that the
-/// hot loops of small states have no code for packing.
+/// Returns true if packing can make a state smaller. It is a constant, so that the hot loops of
+/// small states contain no packing code.
 pub(crate) const fn is_bulky<S>() -> bool {
     std::mem::needs_drop::<S>() || size_of::<S>() > 32
 }
@@ -135,7 +135,7 @@ impl<S: GameState> Packing<S> {
         self.in_memory
     }
 
-    /// `None` if these rules have too many states to rank.
+    /// Binds the packing to `rules`. Returns `None` if they have too many states to rank.
     pub(crate) fn under(self, rules: &S::Rules) -> Option<Packer<'_, S>> {
         let width = match self.form {
             Form::Codec(codec) => codec.width,
@@ -187,7 +187,7 @@ impl<S: GameState> Packer<'_, S> {
         Ok(())
     }
 
-    /// The state that has this key. Bytes may be anything.
+    /// The state that has this key. The key's bytes are untrusted.
     #[inline(never)]
     pub(crate) fn state_of(&self, key: StateKey<'_>) -> Result<S, Reason> {
         match (key, self.form) {
@@ -202,7 +202,7 @@ impl<S: GameState> Packer<'_, S> {
         }
     }
 
-    /// Appends the ranks of some predecessors, and says whether states are ranked.
+    /// Appends the ranks of some predecessors. Returns false if states are not ranked.
     pub(crate) fn rank_all(&self, states: &[(S, S::Move)], ranks: &mut Vec<u64>) -> bool {
         let Form::Ranks { rank_all, .. } = self.form else { return false };
         rank_all(self.rules, states, ranks);

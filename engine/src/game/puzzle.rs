@@ -1,3 +1,5 @@
+//! The traits of one-player games: goals, move costs, heuristics and fitness.
+
 use super::GameState;
 use crate::Limits;
 
@@ -12,7 +14,7 @@ pub const UNREACHABLE: u32 = u32::MAX;
     note = "for two players, use `minimax`, `grundy` or `retrograde`"
 )]
 pub trait Puzzle: GameState {
-    /// Whether the puzzle is solved.
+    /// Returns true if the puzzle is solved.
     fn is_goal(&self, rules: &Self::Rules) -> bool;
 
     /// The most moves that a solution may have.
@@ -39,14 +41,16 @@ pub trait Puzzle: GameState {
         next.lower_bound(rules)
     }
 
-    /// Hook: a chance to build tables that raise the lower bound, once a search proves hard.
+    /// Hook: a chance to strengthen the heuristic, as with pattern databases, once a search proves
+    /// hard.
     ///
     /// [`iddfs`](crate::iddfs) calls it between passes, and best-first searches now and then, with
     /// the `nodes` searched so far and what is left of the time and memory. Keep the tables in a [`OnceLock`](std::sync::OnceLock) in
     /// the rules, and let no two searches share such rules at once.
     fn sharpen_bound(_rules: &Self::Rules, _nodes: u64, _limits: &Limits) {}
 
-    /// Hook: whether `mv`, played right after `last`, always restores the state before `last`.
+    /// Hook: returns true if `mv`, played right after `last`, always restores the state before
+    /// `last`.
     #[inline(always)]
     fn undoes(_rules: &Self::Rules, _mv: Self::Move, _last: Self::Move) -> bool {
         false
@@ -71,7 +75,7 @@ pub trait Puzzle: GameState {
     note = "implement `Weighted` if moves have costs, and `Puzzle` if they all count the same"
 )]
 pub trait Weighted: GameState {
-    /// Whether the puzzle is solved.
+    /// Returns true if the puzzle is solved.
     fn is_solved(&self, rules: &Self::Rules) -> bool;
 
     /// What a legal move costs here. It may be 0.
@@ -146,8 +150,8 @@ pub trait Fitness: Puzzle {
     /// A few coarse measures of progress as one number, such as the crates that are in place and
     /// the rooms that are cut off.
     ///
-    /// A guided search shares its time equally among the numbers that it has met. So a state that
-    /// is the first with its features is tried soon, however unfit it is.
+    /// A guided search divides its time equally among the feature values that it has seen. So the
+    /// first state with a new value is expanded soon, however low its fitness.
     fn features(&self, _rules: &Self::Rules) -> u64 {
         0
     }

@@ -5,7 +5,7 @@ use super::{Game, GameState, Moves, Puzzle, TwoPlayer, Weighted};
 
 /// What the players want: the rules beyond [`GameState`], with their traits erased.
 pub(crate) enum Objective<S: GameState> {
-    /// Nothing is wanted: the states are only counted.
+    /// There is no objective: the states are only counted.
     None,
     /// One player wants to reach a goal cheaply.
     Goal {
@@ -84,7 +84,7 @@ impl<S: GameState> Objective<S> {
     }
 }
 
-/// Says what is legal and how play ends, and uses no hook.
+/// Decides which moves are legal and how play ends, without using any hook.
 pub(crate) struct Referee<'r, S: GameState> {
     pub(crate) rules: &'r S::Rules,
     pub(crate) objective: Objective<S>,
@@ -114,7 +114,7 @@ impl<S: GameState> Referee<'_, S> {
         moves
     }
 
-    /// Whether `state` solves a puzzle. A game for two has no goal.
+    /// Returns true if `state` solves a puzzle. A two-player game has no goal.
     pub(crate) fn is_goal(self, state: &S) -> bool {
         match self.objective {
             Objective::Goal { is_goal, .. } => is_goal(state, self.rules),
@@ -130,7 +130,7 @@ impl<S: GameState> Referee<'_, S> {
         }
     }
 
-    /// Whether the rules allow moves that cost this much in all.
+    /// Returns true if a total of `cost` is within the puzzle's budget.
     pub(crate) fn can_afford(self, cost: u64) -> bool {
         self.budget().is_none_or(|most| cost <= most)
     }
@@ -159,7 +159,7 @@ impl<S: GameState> Referee<'_, S> {
         }
     }
 
-    /// What a table notes of a move: its cost in a puzzle, and in a game 1 for an extra turn.
+    /// A move's edge label in a tablebase: its cost in a puzzle, and in a game 1 for an extra turn.
     #[inline]
     pub(crate) fn label(self, state: &S, mv: S::Move) -> u32 {
         match self.objective {
@@ -177,7 +177,7 @@ impl<S: GameState> Referee<'_, S> {
         }
     }
 
-    /// Whether the player who makes a move has the next turn too, as a lone player always has.
+    /// Returns true if the player who makes `mv` moves next too, as is always so in a puzzle.
     pub(crate) fn moves_again(self, state: &S, mv: S::Move) -> bool {
         match self.objective {
             Objective::Score { moves_again, .. } => moves_again(state, self.rules, mv),

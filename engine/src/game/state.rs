@@ -1,4 +1,5 @@
-//! The rules that every game has, and the ways to number its states or give them bytes.
+//! The trait that every game implements, and the traits for ranking, serializing and unmaking
+//! moves.
 
 use super::{List, Moves};
 use crate::Reason;
@@ -123,7 +124,7 @@ pub(super) enum Form<S: GameState> {
 pub(super) type RankAll<S> =
     fn(&<S as GameState>::Rules, &[(S, <S as GameState>::Move)], &mut Vec<u64>);
 
-/// A packing that needs no rules, as that of a table must.
+/// A packing that does not depend on the rules, as the in-memory containers require.
 pub(crate) struct Codec<S> {
     pub(super) name: &'static str,
     /// The length of every state's bytes, if they all have the same.
@@ -168,9 +169,10 @@ pub trait Ranked: GameState {
 pub trait Retractable: GameState {
     /// Hook: each state and legal move of it that lead to this state, once each and in any order.
     ///
-    /// It may also list states that play never reaches, if they have ranks and bytes of their own.
-    /// Where [`canonical`](GameState::canonical) merges states, each that has a move to any form of
-    /// this state must be listed in some form. That is so by itself for a symmetry.
+    /// It may also list unreachable states, if they have ranks and bytes of their own. Where
+    /// [`canonical`](GameState::canonical) merges states, every state with a move to any equivalent
+    /// of this one must be listed, itself or as an equivalent. A symmetry satisfies this
+    /// automatically.
     fn predecessors(&self, rules: &Self::Rules, out: &mut List<(Self, Self::Move)>);
 }
 

@@ -1,3 +1,5 @@
+//! The traits of two-player games, scored or impartial.
+
 use super::{GameState, List};
 
 /// A game of two players, in which one's gain is the other's loss.
@@ -14,7 +16,7 @@ pub trait TwoPlayer: GameState {
     /// The score of a finished game, for the player whose turn it would be.
     fn final_score(&self, rules: &Self::Rules) -> i32;
 
-    /// Whether the player who makes this move has the next turn too.
+    /// Returns true if the player who makes this move has the next turn too.
     #[inline]
     fn moves_again(&self, _rules: &Self::Rules, _mv: Self::Move) -> bool {
         false

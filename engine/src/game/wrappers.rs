@@ -1,9 +1,10 @@
-//! Wrappers that make another game of any game: the same with no hooks, or its misère form.
+//! Wrappers that derive a variant of any game: the game without hooks, or under misère play.
 
 use super::{Encode, Fitness, Impartial, Puzzle, Ranked, Reversible, TwoPlayer, Weighted};
 
-/// Implements `GameState` for a newtype around a state: its literal rules, and `canonical` if named.
-/// Its states keep their bytes, but go into memory whole unless `canonical` is named too.
+/// Implements `GameState` for a newtype around a state, forwarding the rules and optionally
+/// `canonical`. The packing is kept for the disk, but is used in memory only along with
+/// `canonical`.
 macro_rules! wrap_rules {
     ($wrapper:ident $(, $canonical:ident)?) => {
         #[diagnostic::do_not_recommend]
@@ -32,7 +33,8 @@ macro_rules! wrap_rules {
                 let packing = packing.unwrap_or(crate::Packing::custom(
                     |state: &Self, rules, bytes| {
                         let packer = S::packing().and_then(|packing| packing.under(rules));
-                        // Bytes that are missing fail the check that they give the state back.
+                        // An error can be ignored here: the round-trip check fails on the missing
+                        // bytes.
                         let _ = packer.map(|packer| packer.pack(&state.0, bytes));
                     },
                     |bytes, rules| S::packing()?.under(rules)?.unpack(bytes).ok().map(Self),

@@ -1,5 +1,5 @@
-//! Tables ask before they grow. What they cannot see, such as the heap behind a state, is caught
-//! by watching the size of the process.
+//! The memory budget. Containers reserve memory before they grow. Memory that they cannot see, such
+//! as a state's own heap data, is caught by polling the size of the process.
 
 use super::system;
 use crate::Reason;
@@ -38,7 +38,7 @@ impl MemoryBudget {
         Self(Arc::new(Ledger { limit: bytes, used: AtomicU64::new(0), whole_process: true }))
     }
 
-    /// Whether the process may grow by `extra` bytes.
+    /// Returns true if the process may grow by `extra` bytes.
     pub(crate) fn process_has_room(&self, extra: u64) -> bool {
         let fits = || {
             let ceiling = self.0.limit.saturating_add(PROGRAM_ALLOWANCE);
@@ -100,7 +100,7 @@ impl Account {
         Reservation { account: self.clone(), bytes: 0 }
     }
 
-    /// Lets the tables of this account be leaked, as the process is about to end.
+    /// Allows this account's containers to be leaked, because the process is about to exit.
     pub(super) fn abandon(&self) {
         self.0.is_abandoned.store(true, Relaxed);
     }
@@ -131,7 +131,7 @@ pub struct Reservation {
 }
 
 impl Reservation {
-    /// Drops the `table` that this pays for, unless its account is abandoned.
+    /// Drops the container that this reservation covers, or leaks it if the account is abandoned.
     pub(crate) fn dispose_of<T>(&self, table: T) {
         if self.account.0.is_abandoned.load(Relaxed) {
             std::mem::forget(table);

@@ -1,3 +1,5 @@
+//! Counts a search's nodes, checks its limits and reports its progress.
+
 use super::{Account, Cancel, Limits, Reservation};
 use crate::persist::DiskUse;
 use crate::{Known, Reason, Report, Stats, Stop};
@@ -9,10 +11,10 @@ use web_time::Instant;
 
 const MEMORY_EVERY_MS: u64 = 3;
 const PROGRESS_EVERY_MS: u64 = 100;
-/// A new counter inherits no longer a stride than this, since its nodes may take more time.
+/// The largest stride that a new counter inherits, since its nodes may be slower.
 const LONGEST_FIRST_STRIDE: u64 = 32;
 
-/// A search makes so many spot checks at first, and then one at this interval. The interval is a
+/// A search makes this many spot checks at first, and then one per interval. The interval is a
 /// prime, so that it does not keep hitting the same move of each state.
 const FIRST_SPOT_CHECKS: u32 = 512;
 const SPOT_CHECK_EVERY: u32 = 127;
@@ -58,7 +60,7 @@ pub struct Meter<'l> {
     /// The stride of the last counter, for the next: a small search makes one every few nodes.
     stride: AtomicU64,
     known: Mutex<Known>,
-    /// The depth of the last whole layer, and the states up to there.
+    /// The depth of the last complete layer, and the number of states up to that depth.
     layer: [AtomicU64; 2],
     disk: OnceLock<Arc<DiskUse>>,
     memory_due_ms: AtomicU64,
@@ -71,7 +73,7 @@ impl<'l> Meter<'l> {
         Self::run_on(limits, limits.account(), search)
     }
 
-    /// Like [`run`](Self::run), for a search whose tables are older than it is.
+    /// Like [`run`](Self::run), for a search that reuses the tables of an earlier one.
     pub(crate) fn run_on<T>(
         limits: &'l Limits,
         account: Account,
@@ -150,12 +152,12 @@ impl<'l> Meter<'l> {
         self.limits.threads.filter(|_| !cfg!(target_family = "wasm")).unwrap_or_else(|| *CORES)
     }
 
-    /// Whether a limit on time or nodes will end the search.
+    /// Returns true if there is a limit on time or nodes.
     pub(crate) fn has_end(&self) -> bool {
         self.deadline.is_some() || self.limits.nodes.is_some()
     }
 
-    /// Returns true unless so many `nodes` are more than the limit.
+    /// Returns true if `nodes` is within the node limit.
     pub(crate) fn allows_nodes(&self, nodes: u64) -> bool {
         self.limits.nodes.is_none_or(|most| nodes <= most)
     }
@@ -173,8 +175,8 @@ impl<'l> Meter<'l> {
         Stats { nodes, time, memory, disk, peak_disk, depth, states }
     }
 
-    /// The limits for building a table on the side. Its nodes are not counted, since tables are
-    /// shared, and whichever case came first would pay for all.
+    /// The limits for building an auxiliary table, such as a pattern database. Its nodes are not
+    /// counted: the table is shared, so the first case would otherwise be charged for all.
     pub(crate) fn side_limits(&self) -> Limits {
         Limits {
             deadline: self.deadline,
@@ -214,7 +216,7 @@ impl<'l> Meter<'l> {
         }
     }
 
-    /// Records what is proved, in place of what was before, for progress reports and for a stop.
+    /// Replaces the partial result that progress reports and a [`Stop`] show.
     pub fn prove(&self, known: Known) {
         *self.known.lock().unwrap_or_else(PoisonError::into_inner) = known;
     }

@@ -1,4 +1,8 @@
-//! What a search may spend, and the means by which solvers keep to it.
+//! The limits on a search's time, nodes, memory and threads, and their enforcement.
+//!
+//! This file has the settings, [`Limits`]. `meter` checks a running search against them, and
+//! `watch` does so while input is parsed. `memory` accounts for the memory budget, `system` reads
+//! memory figures from Linux, and `workers` is the thread pool.
 
 mod memory;
 mod meter;
@@ -42,16 +46,17 @@ type Progress = dyn Fn(Stats, Known) + Send + Sync;
 #[must_use]
 pub struct Limits {
     time: Option<Duration>,
-    /// When the search that this one serves runs out of time.
+    /// The deadline of the enclosing search.
     deadline: Option<Instant>,
     nodes: Option<u64>,
     memory: MemoryBudget,
     threads: Option<usize>,
     cancel: Option<Cancel>,
     progress: Option<Arc<Progress>>,
-    /// The work folder, and the digest of what the caller says of the search.
+    /// The work folder, and a digest of the caller's description of the search.
     work: Option<(WorkDir, u64)>,
-    /// Where tables that serve many searches are kept. Work on the side has this, but no `work`.
+    /// Where shared tables, such as pattern databases, are saved. An auxiliary search has this but
+    /// no `work`.
     table_dir: Option<WorkDir>,
     /// The threads for such tables, if they are not `threads`.
     table_threads: Option<usize>,
@@ -95,10 +100,10 @@ impl Limits {
         Self { progress: Some(Arc::new(report)), ..self }
     }
 
-    /// Lets a search save its work in `dir`, go on with what is saved there, and use the disk.
+    /// Lets a search write checkpoints to `dir`, resume from them, and spill to disk.
     ///
-    /// A solver sees the starts, but cannot look into the rules. So `about` must tell these rules
-    /// from any others, as the text that they were read from does.
+    /// A solver can identify the starts but not the rules. So `about` must identify the rules
+    /// uniquely; the text that they were parsed from will do.
     pub fn work_dir(self, dir: &WorkDir, about: impl AsRef<[u8]>) -> Self {
         let about = xxhash_rust::xxh3::xxh3_64(about.as_ref());
         Self { work: Some((dir.clone(), about)), table_dir: Some(dir.clone()), ..self }
@@ -108,8 +113,8 @@ impl Limits {
         self.table_dir.as_ref()
     }
 
-    /// The limits for one of some `rivals`, which share the threads. A table that they all wait for
-    /// is still built on all.
+    /// The limits for one of `rivals` concurrent searches, which divide the threads. A shared table
+    /// that they all wait for is still built on all threads.
     pub(crate) fn among(self, rivals: usize) -> Self {
         let threads = self.threads.map(|threads| (threads / rivals.max(1)).max(1));
         Self { threads, table_threads: self.threads, ..self }
@@ -176,7 +181,7 @@ impl Cancel {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    /// Whether the flag is raised.
+    /// Returns true if the flag is raised.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }

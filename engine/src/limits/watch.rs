@@ -1,4 +1,4 @@
-//! Keeps the reading of a text to the limits.
+//! Enforces the limits while input is parsed.
 
 use super::{Cancel, Limits, MemoryBudget};
 use crate::Reason;
@@ -9,8 +9,8 @@ use web_time::Instant;
 /// A look at the size of the process costs as much as reading a hundred small cases.
 const MEMORY_EVERY: Duration = Duration::from_millis(4);
 
-/// A [`Meter`](super::Meter) for reading. The time limit holds for each case, so its clock starts
-/// again at each. It also remembers a stop, since a plugin may take any error for the end of a list.
+/// A [`Meter`](super::Meter) for parsing. The time limit is per case, so the clock restarts at
+/// each. It also remembers a stop, since a plugin may mistake any error for the end of a list.
 #[derive(Debug)]
 pub(crate) struct Watch {
     time: Option<Duration>,

@@ -1,3 +1,5 @@
+//! The thread pool of one search.
+
 use super::Meter;
 use crate::Reason;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -44,8 +46,8 @@ impl WorkerPool {
         })
     }
 
-    /// Deals the numbers below `len` out to the `workers`, a chunk at a time. Only the first works if
-    /// there are few.
+    /// Distributes the indices below `len` among the `workers`, in chunks. If there are few, the
+    /// first worker takes them all.
     pub(crate) fn in_chunks<W: Send>(
         &self,
         workers: &mut [W],

@@ -1,5 +1,9 @@
-//! The work folder, where a search saves what it has proved and puts what memory cannot hold, and
-//! what all stored files share: the identity of their rules, and atomic writes.
+//! The work folder, which holds the checkpoints of searches and the data that does not fit in
+//! memory, and the helpers that all stored files share.
+//!
+//! `folder` locks the folder and names its files, `saved_search` is one search's handle on it, and
+//! `log` is the append-only checkpoint file. `disk/` is external-memory breadth-first search.
+//! `rules_id` identifies the rules that made a file, and `atomic` replaces files atomically.
 //!
 //! `docs/work-folders.md` describes the files, which later releases must still open.
 

@@ -10,7 +10,8 @@
 //! | `evolve` | a genetic algorithm, which proves nothing |
 //!
 //! Each takes a [`Game`](crate::game::Game) and runs under a [`Meter`](crate::Meter). `saved_work`
-//! finds what an earlier run of the same search left in its work folder.
+//! finds the checkpoint of an earlier run, `cycle` detects cycles in depth-first searches, and
+//! `found` has the result type of the exact puzzle solvers.
 
 pub(crate) mod bfs;
 pub(crate) mod bidirectional;

@@ -88,7 +88,7 @@ impl Digest {
     }
 }
 
-/// AnswerKind whoever gave a work folder that `solver` will not use it.
+/// Notifies the user who gave a work folder that `solver` will not use it.
 pub(crate) fn decline(solver: &str, meter: &Meter<'_>) {
     if let Some((dir, _)) = meter.limits().work() {
         dir.note_unable(&format!("{solver} works in memory alone, and starts again after a stop"));

@@ -1,4 +1,5 @@
-//! Bounds on scores, in buckets of two entries. The keys are states, or their bytes.
+//! The storage of the transposition table: score bounds in two-entry buckets, keyed by states or
+//! their bytes.
 
 use super::{BudgetedVec, hash_of};
 use crate::Reason;
@@ -27,8 +28,8 @@ impl Bounds {
         Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 
-    /// What a search has proved whose `answer` says whether the score is above `threshold`, where
-    /// the score was known to be at most `ceiling`.
+    /// The bounds proved by a null-window search at `threshold` that returned `answer`, given that
+    /// the score is at most `ceiling`.
     #[inline(always)]
     pub(crate) fn of_answer(answer: i32, threshold: i32, ceiling: i32) -> Self {
         if answer > threshold {
@@ -114,7 +115,7 @@ impl<S: Clone + Eq + Hash> Buckets<S> {
         self.buckets.len()
     }
 
-    /// Shows `take` each entry in use, with the logarithm of its work.
+    /// Calls `take` on each entry in use, with the logarithm of the nodes that it took to prove.
     pub(super) fn each(
         &mut self,
         take: &mut dyn FnMut(&S, Bounds, u8) -> Result<(), Reason>,
@@ -161,7 +162,7 @@ impl<S: Clone + Eq + Hash> Buckets<S> {
     }
 }
 
-/// A table as one thread sees it. Alone, it needs no locks.
+/// One thread's access to the buckets. A single-threaded search needs no locks.
 pub(super) enum BucketAccess<'c, S> {
     Alone(&'c mut Buckets<S>),
     Shared(&'c Buckets<S>),

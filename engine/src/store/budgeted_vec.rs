@@ -1,3 +1,5 @@
+//! A vector whose capacity is charged to the memory budget.
+
 use crate::Reason;
 use crate::hardware::prefer_huge_pages;
 use crate::limits::{Account, Meter, Reservation};
@@ -93,12 +95,12 @@ impl<T> BudgetedVec<T> {
         self.items.clear();
     }
 
-    /// Takes the items, and keeps the room for them.
+    /// Removes the items, and keeps the capacity.
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = T> {
         self.items.drain(..)
     }
 
-    /// Takes the items out of the budget's care.
+    /// Converts to a plain `Vec`, which no longer counts against the budget.
     pub(crate) fn into_vec(mut self) -> Vec<T> {
         std::mem::take(&mut self.items)
     }

@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::hash::Hash;
 
-/// A state as a set looks it up. Keep one, since it has a buffer.
+/// A state's lookup key. Reuse it, since it owns a buffer.
 #[derive(Default)]
 pub(crate) struct Key {
     hash: u32,
@@ -20,7 +20,7 @@ pub(crate) struct Key {
 }
 
 impl Key {
-    /// Lends this thread's spare key, for a table that has no place for one.
+    /// Lends out this thread's spare key, for a container that cannot keep its own.
     pub(super) fn with_spare<T>(work: impl FnOnce(&mut Self) -> T) -> T {
         thread_local!(static SPARE: Cell<Key> = Cell::default());
         let mut key = SPARE.take();
@@ -50,7 +50,7 @@ pub(crate) enum Stored<'t, S> {
 /// What a lookup found.
 #[derive(Clone, Copy)]
 pub(crate) enum Lookup {
-    /// The state at this position makes the new one needless.
+    /// The state at this position equals or dominates the new one.
     Found(usize),
     /// The state is new. It may take the place of a weaker one in the index.
     New { weaker: Option<usize> },
@@ -220,8 +220,8 @@ impl<S: Clone + Eq + Hash> BulkySet<S> {
         self.ends.push(self.packed.len())
     }
 
-    /// Moves the states of `other` that are new into this set, in order, and tells `added` their
-    /// positions there. `other` is left empty.
+    /// Moves the new states of `other` into this set, in order, and calls `added` with each one's
+    /// position in `other`. `other` is left empty.
     pub(crate) fn absorb(
         &mut self,
         other: &mut Self,

@@ -70,7 +70,8 @@ impl<S: GameState> Graph<S> {
             layers.push(layer.len() as u64)?;
             for index in layer.clone() {
                 counter.tick()?;
-                // Every state that is found costs a node, so the limit is known to come long before it does.
+                // Every state found will cost a node, so a search that must exceed the node limit
+                // can stop early.
                 if !meter.allows_nodes((registry.len() - first) as u64) {
                     return Err(Reason::Nodes);
                 }

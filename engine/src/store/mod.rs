@@ -1,5 +1,11 @@
-//! Where states live. Each table asks the memory budget before it grows, and each that holds
-//! results compares whole states or their bytes: a hash is never taken for identity.
+//! The containers that searches keep states in. Each asks the memory budget before it grows. Those
+//! that hold results compare whole states or their bytes, never just hashes.
+//!
+//! `state_set` and `bulky_set` are visited sets for small and large states. `registry` numbers
+//! states with them, and `graph` adds edges. `memo` is a map for depth-first searches, built on
+//! `tagged_map`. `transposition` is the transposition table, built on `buckets`; `proof_numbers` is
+//! df-pn's table. `records` frames packed states, `budgeted_vec` is a vector charged to the budget,
+//! and `shelf` caches precomputed tables between cases.
 
 mod buckets;
 mod budgeted_vec;

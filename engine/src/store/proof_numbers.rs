@@ -1,4 +1,5 @@
-//! Proof and disproof numbers, and their table. They only steer a search, so it goes by hash.
+//! The table of proof and disproof numbers. They only guide the search, so a hash suffices as the
+//! key.
 
 use super::BudgetedVec;
 use crate::Reason;
@@ -12,7 +13,7 @@ const MOST: u32 = 1 << 30;
 /// The low bits of a slot's key hold the logarithm of its work, plus 1.
 const WORK: u64 = 0x3F;
 
-/// Guesses at the work left to answer a question about a position with yes, and with no.
+/// Estimates of the work left to prove, and to disprove, a claim about a position.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Numbers {
     pub(crate) proof: u32,
@@ -25,7 +26,7 @@ impl Numbers {
     pub(crate) const SOLVED: Self = Self { proof: 0, disproof: 0 };
     pub(crate) const NO_LIMIT: Self = Self { proof: u32::MAX, disproof: u32::MAX };
 
-    /// The numbers of the next player's question, or back from those.
+    /// Converts the numbers between a parent's point of view and its child's.
     #[inline(always)]
     pub(crate) fn turned(self, same_player: bool) -> Self {
         if same_player { self } else { Self { proof: self.disproof, disproof: self.proof } }
@@ -73,7 +74,7 @@ impl NumberTable {
         slots.find(|slot| slot.holds(key)).map_or(Numbers::NEW, |slot| slot.numbers)
     }
 
-    /// Records `numbers` that the last visit spent so many `nodes` on.
+    /// Stores `numbers`, from a visit that searched `nodes` nodes.
     #[inline]
     pub(crate) fn set(&mut self, key: u64, numbers: Numbers, nodes: u64) {
         self.put(Slot { key: key & !WORK | u64::from((nodes | 1).ilog2() + 1), numbers });
@@ -116,7 +117,7 @@ impl NumberTable {
         Ok(())
     }
 
-    /// Doubles once it has taken a new entry for each bucket.
+    /// Doubles the table once it has had as many new entries as it has buckets.
     pub(crate) fn grow_if_full(&mut self, meter: &Meter<'_>) -> Result<(), Reason> {
         if self.new_since_growth >= self.buckets.len() {
             self.new_since_growth = 0;
@@ -125,7 +126,7 @@ impl NumberTable {
         Ok(())
     }
 
-    /// Whether it did. It leaves room for the transposition table.
+    /// Returns true if the table was doubled. It leaves memory for the transposition table.
     fn double(&mut self, meter: &Meter<'_>) -> Result<bool, Reason> {
         let bytes = size_of_val(&*self.buckets) as u64;
         if 2 * bytes > MOST_BYTES.min(meter.account().spare() / 2) {

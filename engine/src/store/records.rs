@@ -3,7 +3,7 @@
 use crate::game::Packer;
 use crate::{GameState, Reason};
 
-/// How one record is told from the next.
+/// How records are delimited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Framing {
     /// All have this many bytes.

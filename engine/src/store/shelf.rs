@@ -1,9 +1,11 @@
+//! A cache of precomputed tables, such as pattern databases, that several cases share.
+
 use crate::limits::Meter;
 use crate::{Limits, Stop};
 use std::sync::{Arc, Mutex, PoisonError, TryLockError};
 use std::time::Duration;
 
-/// Keeps the tables that were built last, so that the cases of a batch share them.
+/// A cache of the most recently built tables, such as pattern databases, for the cases of a batch.
 ///
 /// ```
 /// use gamesearch::{Limits, Shelf};
@@ -28,8 +30,8 @@ impl<K: PartialEq, T> Shelf<K, T> {
         Self(Mutex::new(Vec::new()))
     }
 
-    /// The tables for `key`, built now if nobody has. Waiting for another builder, and all
-    /// that `build` does with the limits that it gets, share the time of `limits`.
+    /// Returns the tables for `key`, and builds them if they are not cached. The time limit covers
+    /// both waiting for another builder and what `build` does under the limits that it is given.
     ///
     /// # Errors
     ///

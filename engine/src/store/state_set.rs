@@ -18,20 +18,20 @@ use crate::limits::{Account, Meter};
 use crate::{GameState, Puzzle, Reason};
 use std::hint::select_unpredictable;
 
-/// How many steps ahead of its use memory is fetched.
+/// How many steps ahead memory is prefetched.
 const LEAD: usize = 16;
 /// How many slots are searched without a branch.
 const GLANCE: usize = 4;
 /// How many states are added between two looks at the load and the limits.
 const BLOCK: usize = 512;
 
-/// Decides whether a stored state makes a new one needless.
+/// Decides whether a new state is redundant, by equality or dominance.
 pub(crate) trait Identity<S>: Copy + Sync {
     /// The part of a state that must match, and its strength; `None` if all of it must match.
     fn split(self, state: &S) -> Option<(S, u32)>;
 }
 
-/// A new state is needless only if an equal one is stored.
+/// A new state is redundant only if an equal one is stored.
 #[derive(Clone, Copy)]
 pub(crate) struct Whole;
 
@@ -42,7 +42,7 @@ impl<S> Identity<S> for Whole {
     }
 }
 
-/// In a puzzle, a new state is also needless if a stored one dominates it.
+/// In a puzzle, a new state is also redundant if a stored one dominates it.
 impl<S: Puzzle> Identity<S> for Game<'_, S> {
     #[inline]
     fn split(self, state: &S) -> Option<(S, u32)> {
@@ -51,7 +51,7 @@ impl<S: Puzzle> Identity<S> for Game<'_, S> {
 }
 
 enum Probe {
-    /// The state at this position makes the new one needless.
+    /// The state at this position equals or dominates the new one.
     Found(usize),
     /// The new state belongs in this slot, which is empty or points to a weaker state.
     Vacant(usize),
@@ -78,7 +78,7 @@ impl<S: GameState> StateSet<S> {
         &self.states
     }
 
-    /// The position of `state`, or of a stored state that makes it needless.
+    /// The position of `state`, or of a stored state that dominates it.
     pub(crate) fn position(&self, state: &S, identity: impl Identity<S>) -> Option<usize> {
         if self.slots.is_empty() {
             return None;
@@ -176,7 +176,7 @@ impl<S: GameState> StateSet<S> {
         count
     }
 
-    /// The position of `state`, or of one that makes it needless. There must be room for it.
+    /// The position of `state`, or of one that dominates it. The set must have room to add it.
     #[inline(always)]
     fn insert(
         &mut self,

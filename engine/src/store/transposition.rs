@@ -18,9 +18,9 @@ type TakeEntry<'f, S> = dyn FnMut(Stored<'_, S>, Bounds, u8) -> Result<(), Reaso
 
 pub(crate) struct TranspositionTable<S> {
     whole: Buckets<S>,
-    /// If it is there, it is used in place of `whole`.
+    /// The table of packed states. If present, it is used in place of `whole`.
     packed: Option<(Codec<S>, Buckets<Bytes>)>,
-    /// What proof-number search has guessed of the states that it has not solved.
+    /// The proof and disproof numbers of unsolved states, for df-pn.
     pub(crate) numbers: Option<NumberTable>,
 }
 
@@ -29,7 +29,7 @@ fn pack<S: PartialEq>(codec: Codec<S>, state: &S) -> Result<Bytes, Reason> {
 }
 
 impl<S: Clone + Eq + Hash> TranspositionTable<S> {
-    /// `filler` is any state.
+    /// Makes an empty table. `filler` is an arbitrary state for the unused entries.
     pub(crate) fn new(
         filler: &S,
         codec: Option<Codec<S>>,
@@ -75,7 +75,7 @@ impl<S: Clone + Eq + Hash> TranspositionTable<S> {
         }
     }
 
-    /// The number of buckets, and of stores since it was reached.
+    /// The number of buckets, and the number of stores since the table grew to that size.
     pub(crate) fn size(&self) -> [u64; 2] {
         let packed = self.packed.as_ref().map(|packed| packed.1.stores_since_growth);
         [self.len() as u64, packed.unwrap_or(self.whole.stores_since_growth)]
@@ -96,7 +96,7 @@ impl<S: Clone + Eq + Hash> TranspositionTable<S> {
         self.grow_if_full(meter)
     }
 
-    /// Shows `take` each entry, with the logarithm of its work.
+    /// Calls `take` on each entry, with the logarithm of the nodes that it took to prove.
     pub(crate) fn each(&mut self, take: &mut TakeEntry<'_, S>) -> Result<(), Reason> {
         match &mut self.packed {
             Some((_, packed)) => {

@@ -1,4 +1,4 @@
-//! Tables: the value of every state that some starts can reach, solved once and kept.
+//! Tablebases: the value of every state reachable from some starts, solved once and stored.
 //!
 //! A [`Spec`] names the rules and the values that are wanted, and builds or opens a [`Table`].
 //! States need a rank or a [packing](crate::Packing). They are merged by `canonical`, and no other
@@ -28,6 +28,11 @@
 //! # Ok::<(), gamesearch::Stop>(())
 //! ```
 
+// `api` is the public interface, and `tabulation` presents a game as keys and values. `reach`
+// enumerates the states, and `walker` visits them in parallel. `build` picks a solver: `backward`
+// (retrograde analysis), `sweeps` (value iteration) or `post_order` (acyclic games). `closed_set`
+// and `strategy` build proofs for puzzles and games, and `checker` verifies tablebases and proofs.
+// `saved` finds entries, `lookup` turns them into answers, and `format/` stores them.
 mod api;
 mod backward;
 mod build;

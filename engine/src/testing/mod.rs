@@ -1,10 +1,10 @@
 //! The conformance kit: one call that checks a plugin's rules, hooks and solvers.
 //!
-//! It lists the literal game of each case, works out the true value of every state with a plain
-//! loop, and holds each hook, and the solvers of normal play, against that. Where a case has too many states, it
-//! checks that `canonical` merges only states that play alike, and lists the merged game. If that
-//! is still too large, it checks the opening and states from all stages of some lines of play, and
-//! compares the answers with hooks and without wherever both searches finish.
+//! It enumerates the states of each case, computes their true values with a simple loop, and checks
+//! each hook and each normal-play solver against them. If a case has too many states, it checks
+//! that `canonical` merges only equivalent states, and enumerates the merged game. If that is still
+//! too large, it checks the opening and states along some lines of play, and compares the answers
+//! with and without hooks wherever both searches finish.
 //!
 //! ```
 //! # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
@@ -24,6 +24,9 @@
 //! # Ok::<(), gamesearch::testing::Fault>(())
 //! ```
 
+// `kit` gathers the inputs, and `case` checks one case. `solvers` compares each solver with the
+// true values, and `against_plain` with a search without hooks where the case is too large.
+// `findings` has the results. The checks of single hooks are in `check/hooks/`.
 mod against_plain;
 mod case;
 mod findings;

@@ -1,7 +1,10 @@
-//! Holds each hook against the true values of a reference graph.
+//! Checks each hook against the true values of a reference graph.
 //!
-//! A problem's solvers note the hooks that they use in a [`Hooks`] table, as function pointers.
-//! The checks run from that table, so they are compiled only where the kit is called.
+//! A problem's solvers register the hooks that they use in [`Hooks`], as function pointers. The
+//! checks call those pointers, so they are compiled only where the test kit is used.
+//!
+//! `rules` checks what every game must satisfy, `puzzles` and `games` the hooks of each kind of
+//! game, and `abilities` the optional traits. `one_state` handles games too large to enumerate.
 
 mod abilities;
 mod games;

@@ -3,7 +3,8 @@
 //! It keeps the cheapest known route to every state, and always expands the open state that its
 //! policy puts first. A*, greedy search and beam search differ in nothing else.
 //!
-//! The search sees states only as numbers, at one dynamic call a node, so it is compiled once.
+//! The search sees states only as numbers, at one dynamic call per node, so it is compiled once.
+//! `search` is the loop, `open` has the open list and the policies, and `space` adapts a puzzle.
 
 mod open;
 mod search;

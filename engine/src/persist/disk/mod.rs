@@ -1,11 +1,14 @@
 //! Breadth-first layers on disk, by delayed duplicate detection (Korf, "Best-first frontier search
 //! with delayed duplicate detection", 2004).
 //!
-//! The children of a layer are dealt into piles by their hashes, with no look at any table. Each pile
-//! is then small enough to be cleared of duplicates in memory. What is left is written in the order of
-//! the hashes, so a later pile finds the old states that concern it in a few blocks.
+//! The children of a layer are partitioned by hash into piles, each small enough to deduplicate in
+//! memory. The new states are written in hash order, so a later pile needs to read only a few
+//! blocks of each old layer.
 //!
-//! States are only bytes here, so all this is compiled once, and not for every game.
+//! States are only bytes here, so this code is compiled once for all games. `resumable` drives the
+//! search and moves it from memory to disk. `sweep` builds a layer, using `piles` to partition the
+//! children and `sieve` to remove duplicates. `layer_log` and `blocks` store the layers, and
+//! `trace` reconstructs the path to a goal.
 
 mod blocks;
 mod layer_log;

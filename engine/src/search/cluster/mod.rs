@@ -23,6 +23,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// `handshake` connects the processes, and `exchange` carries messages between them. `share` stores
+// the states that this process owns. `sweep` runs the rounds of the search and reconstructs the
+// path.
 mod exchange;
 mod handshake;
 mod share;

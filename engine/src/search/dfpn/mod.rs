@@ -5,9 +5,9 @@
 //! disproof number how many to show that there is none. The search always works where either is
 //! least, so it follows forcing lines, however deep, before quiet ones.
 //!
-//! It takes the place of the null-window search in [minimax](super::minimax), and sees only the
-//! signs of scores. What it has proved goes to the same transposition table. The numbers are mere
-//! guesses, so they are kept by hash, in a table of their own.
+//! It replaces the null-window search of [minimax](super::minimax), and uses only the signs of
+//! scores. Proved results go to the same transposition table. Proof numbers are only estimates, so
+//! they are kept by hash in a separate table. This file has the entry point, and `search` the loop.
 
 mod search;
 

@@ -2,6 +2,10 @@
 //!
 //! The value of a position is the mex of its children's values: the least number that none of them
 //! has. The value of a sum of games is the XOR of their values, so each component is solved alone.
+//!
+//! `prover` is the usual method, which tests one candidate value at a time. `mex` evaluates every
+//! child instead, and `density` detects when that is faster. `values` has the sets of candidate
+//! values, and `journal` the memo and its checkpoint.
 
 mod density;
 mod journal;

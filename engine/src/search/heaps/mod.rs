@@ -15,6 +15,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// `rule` parses a rule and lists its moves. `values` computes the Grundy values heap by heap.
+// `period` proves that they are periodic.
 mod period;
 mod rule;
 mod values;

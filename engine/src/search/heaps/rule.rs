@@ -1,3 +1,5 @@
+//! The rules of heap games: how they are parsed, and which moves they allow.
+
 use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::str::FromStr;

@@ -4,11 +4,14 @@
 //! Each pass is a depth-first search that drops a state once its depth plus the heuristic exceeds
 //! a bound. The bound rises from pass to pass, so the first solution is a shortest one.
 //!
-//! A pass can be walked in two ways. A table of visited states tames transpositions, and proves
-//! that a cyclic puzzle has no solution. A walk with no table is many times faster a node, and
-//! splits among threads. Every pass starts with the table. If that saves little, the fast walk
-//! takes over, and the other keeps a small share of the steps, in case it ends first after all.
-//! Both find the same solution: the first of the shortest, in the order of the moves.
+//! A pass has two traversals. One keeps a visited table, which prunes transpositions and can prove
+//! a cyclic puzzle unsolvable. The other has no table, is many times faster per node, and runs in
+//! parallel. Every pass starts with the table. If that prunes little, the fast traversal takes
+//! over, and the other keeps a small share of the steps in case it finishes first. Both find the
+//! same solution: the first shortest one in move order.
+//!
+//! `walk` is the depth-first loop, `pass` chooses the traversal, `visited` is the table, and
+//! `bounds` is the checkpoint between passes.
 
 mod bounds;
 mod pass;

@@ -1,5 +1,9 @@
 //! Breadth-first sweeps, a layer at a time. Each way of storing the layers implements [`Layers`],
 //! and the solvers above them are written once.
+//!
+//! `hashed` stores small states, and `queued` large or packed ones. `ranked` uses bit arrays
+//! indexed by rank, and keeps its layers in a `rank_list`. `saving` connects a sweep to the work
+//! folder, for checkpoints and for spilling to disk.
 
 mod hashed;
 mod queued;

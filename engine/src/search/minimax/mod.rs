@@ -4,6 +4,10 @@
 //! Each search only tells whether the score is above a threshold. Such null windows cut the most,
 //! a transposition table keeps the bounds that each one proved, and a few of them pin the score
 //! down. There is no depth limit and no evaluation function: every score is exact.
+//!
+//! `driver` chooses the thresholds and extracts the principal variation. `null_window` is one
+//! thread's search, and `abdada` runs it in parallel. `order` learns a move ordering, and
+//! `snapshot` checkpoints the transposition table.
 
 mod abdada;
 mod driver;

@@ -1,5 +1,9 @@
-//! Tables of values by state, in memory and in files. States are only keys here, so all of this is
-//! compiled once. `docs/table-format.md` specifies the file.
+//! The storage of tablebases, in memory and in files. States are only keys here, so this code is
+//! compiled once for all games. `docs/table-format.md` specifies the file.
+//!
+//! `entry` defines what is stored for a state. In memory, `key_set` and `index` number the keys,
+//! `values` holds the entries, and `marks` tracks a traversal. A file consists of a `header` and
+//! compressed `block`s, in checksummed `frame`s; `writer` and `reader` write and read it.
 
 mod block;
 mod entry;
