@@ -66,7 +66,7 @@ pub(crate) fn is_pipe_closed() -> bool {
     STDOUT_ERROR.get().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// Clears the bar, and tells of any failure to print.
+/// Clears the progress bar, and reports any failure to print.
 pub(crate) fn finish() -> Status {
     end_progress();
     match STDOUT_ERROR.get().filter(|_| !is_pipe_closed()) {

@@ -1,5 +1,7 @@
-//! Signals. Work that has results to keep is cancelled, and winds up by itself. Anything else, and
-//! a second signal, ends as soon as no child runs and no file is half written.
+//! Handles signals such as Ctrl-C.
+//!
+//! Work that has results to keep is cancelled, and winds up by itself. Anything else, and a second
+//! signal, ends as soon as no child runs and no file is half written.
 //!
 //! Either way the process then dies by the signal, as standard tools do, so that a shell's loop ends too.
 
@@ -24,7 +26,7 @@ static FIRST: OnceLock<(Signal, Instant)> = OnceLock::new();
 static EXIT: RwLock<()> = RwLock::new(());
 
 /// Handles the signals that nobody else has claimed. One that the parent ignores, as `nohup` does,
-/// stays ignored, and the program's own handler stays too. Only Linux tells which those are.
+/// stays ignored, and the program's own handler stays too. Only Linux reports which those are.
 #[cfg(unix)]
 pub(crate) fn install() {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};

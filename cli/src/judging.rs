@@ -1,5 +1,4 @@
-//! Judges a contestant's output as a judge system would: as bytes, with none of the leniency that
-//! inputs get.
+//! Judges a contestant's output as a judge system would: as bytes, with no normalising.
 
 use crate::setup::Setup;
 use gamesearch::erased::{

@@ -1,5 +1,6 @@
-//! Lists that may be too long to hold as text. Their items are made as they are written, and the
-//! writing keeps to the limits.
+//! Lists that may be too long to hold as text.
+//!
+//! Their items are made as they are written, and the writing keeps to the limits.
 
 use gamesearch::erased::catch_panic;
 use gamesearch::{Meter, Reason};
@@ -40,7 +41,7 @@ pub(crate) enum Layout {
 }
 
 impl Layout {
-    /// That of a solution, given what its problem puts between two moves.
+    /// The layout of a solution, given what its problem puts between two moves.
     pub(crate) fn of_moves(separator: &'static str) -> Self {
         if separator == "\n" { Self::Lines } else { Self::Joined(separator) }
     }

@@ -1,4 +1,4 @@
-//! The table of `--table`, and which cases it serves.
+//! Opens the tablebase of `--table`, and reports why it cannot serve a case.
 
 use crate::status::{Failure, Result, guarded};
 use crate::text::{printable, shown};
@@ -14,7 +14,7 @@ pub(crate) struct Table {
     pub(crate) saved: TableInUse,
 }
 
-/// Why the table at `path` cannot be used.
+/// The failure to report if `stop` prevents the use of the tablebase at `path`.
 pub(crate) fn failure(path: &Path, stop: &Stop) -> Failure {
     match stop.reason() {
         Reason::Table | Reason::FalseTable => {
@@ -58,7 +58,8 @@ impl Table {
         Ok(Self { path: path.to_owned(), saved })
     }
 
-    /// The part for `case`, which has its `own_part` if the table was made from the same text.
+    /// Finds the part of the tablebase that has the rules of `case`, or `None` if the solver must
+    /// run. `own_part` is the part that was made from the same text, if there is one.
     pub(crate) fn part_for(
         &self,
         case: &dyn Position,
@@ -79,7 +80,7 @@ impl Table {
         Ok(None)
     }
 
-    /// Why it cannot be used for the case `name`.
+    /// The failure to report if the tablebase cannot be used for the case `name`.
     pub(crate) fn refusal(&self, name: &str, stop: &Stop) -> Failure {
         Failure::new(format!("{name}: {}", failure(&self.path, stop)))
     }

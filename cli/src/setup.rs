@@ -18,7 +18,7 @@ pub(crate) struct Setup {
     pub(crate) table: Option<Table>,
 }
 
-/// What searches may spend.
+/// The limits, the memory and the threads that searches may use.
 pub(crate) struct Allowance {
     pub(crate) limits: Limits,
     pub(crate) memory: MemoryBudget,
@@ -26,7 +26,7 @@ pub(crate) struct Allowance {
 }
 
 impl Setup {
-    /// `solver` is a name as someone typed it, or `None` for the default.
+    /// Chooses the mode and the solver. `solver` is a name as typed, or `None` for the default.
     pub(crate) fn new(
         problem: &ErasedProblem,
         solver: Option<&str>,
@@ -48,8 +48,8 @@ impl Setup {
         Ok(Self { problem, solver, plain, misere, allowance, table: None })
     }
 
-    /// Takes the table at `path` into use. Unless the solver `is_named`, it may become another, whose
-    /// values the table has.
+    /// Opens the tablebase at `path`. If it lacks the solver's kind of values, another solver is
+    /// chosen, unless the user named this one (`is_named`), which is then an error.
     pub(crate) fn with_table(mut self, path: &Path, is_named: bool) -> Result<Self> {
         let table = Table::open(path, &self.problem, self.misere, &self.allowance.limits)?;
         let serves = |name: &&str| table.saved.serves(&self.problem, name);

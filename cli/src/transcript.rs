@@ -15,7 +15,7 @@ pub(crate) fn split(
     guarded(problem.name, || from.split_moves(text, &problem.options))
 }
 
-/// Whether an answer ends in its own plan, one move a line, which then need not be printed again.
+/// Returns true if an answer ends in its own plan, one move a line, which need not be repeated.
 pub(crate) fn ends_in_its_moves(case: &dyn Position, solution: &Solution) -> bool {
     let answer = answer_of(solution);
     let is_plan = |first: usize| {

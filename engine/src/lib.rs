@@ -37,9 +37,9 @@
 //! | nothing: it is a game of heaps | [`heaps::sequence`] |
 //!
 //! [`plugin`] turns a game into a problem for the `solve` command, and [`testing`] checks its hooks.
-//! A [`table`] holds the value of every state, and can be saved and checked.
+//! A tablebase, from [`table`], holds the value of every state, and can be saved and checked.
 //! With a [`Packing`], states are stored as bytes. With a [`WorkDir`], a search can use the disk, and
-//! goes on after a stop. A solver of your own keeps to [`Limits`] through a [`Meter`].
+//! resume from a checkpoint. A solver of your own keeps to [`Limits`] through a [`Meter`].
 #![warn(missing_debug_implementations, clippy::missing_errors_doc, clippy::missing_panics_doc)]
 
 mod check;

@@ -55,7 +55,7 @@ impl Attempts<'_> {
         Ok(done)
     }
 
-    /// `None` if memory ran out, and another attempt `may_do_better`.
+    /// Returns `None` if memory ran out, and another attempt `may_do_better`.
     fn attempt(
         &self,
         request: &mut Request<'_>,

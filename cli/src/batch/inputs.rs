@@ -117,7 +117,7 @@ impl Entry {
         Self { path: error.path().unwrap_or(root).to_owned(), depth: error.depth() }
     }
 
-    /// Whether this is a link that leads only to other links, and never to a missing file.
+    /// Returns true if this link leads only to other links, and never to a missing file.
     fn is_self_link(&self) -> bool {
         let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
         std::iter::successors(Some(self.path.clone()), target).nth(40).is_some()

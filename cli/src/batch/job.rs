@@ -44,13 +44,13 @@ pub(crate) trait Job: Sync {
     /// The job's name, and those of its settings that change its output.
     fn signature(&self) -> Fields;
 
-    /// Hears of the input at this position in the batch, before the `picked` ones of its `cases` run.
+    /// Is called for the input at this position in the batch, before its `picked` cases run.
     fn opened(&self, input: usize, text: &str, cases: &[InputCase], picked: Indices) -> Result<()>;
 
-    /// Whether it draws the cases on a page.
+    /// Returns true if the job draws the cases on a page.
     fn has_page(&self) -> bool;
 
-    /// All of its work on the case must keep to `meter`.
+    /// Runs the job on one case. All of that work must keep to `meter`.
     fn run(
         &self,
         place: &Place,
@@ -67,10 +67,10 @@ pub(crate) trait Job: Sync {
         None
     }
 
-    /// Takes that back, for a case that an earlier run has finished.
+    /// Restores the saved picture of a case that an earlier run has finished.
     fn restore_picture(&self, _place: &Place, _picture: Option<String>) {}
 
-    /// The heading of a job that prints a table, whose rows then name their inputs themselves.
+    /// The column headings, if the job prints rows. The rows then name their inputs themselves.
     fn table_heading(&self) -> Option<String> {
         None
     }

@@ -1,4 +1,11 @@
 //! Runs one job on every case of every input. Whatever goes wrong costs only its own result.
+//!
+//! - `plan` settles the files, with `inputs`, `order` and `shards`. `job` defines the work.
+//! - `run` starts each `worker`, which takes an `open_input` or its cases from the `queue`.
+//! - `attempt` runs one case, and `memory_gate` lets it retry alone if memory ran out.
+//! - `wording` formats the results, and `printer` prints them in order.
+//! - `outputs` and `stamp` serve `--output-dir`, `saved_work` `--work-dir`, and `expect`
+//!   `--expect`.
 
 mod attempt;
 mod expect;

@@ -38,7 +38,7 @@ impl OpenInput {
         self.results.iter().filter_map(OnceLock::get)
     }
 
-    /// Whether some of its cases are left out.
+    /// Returns true if some of the input's cases are left out.
     pub(super) fn is_part(&self) -> bool {
         self.picked.len() < self.cases.len()
     }

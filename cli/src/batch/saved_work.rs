@@ -18,8 +18,8 @@ use std::time::Duration;
 
 /// A result with longer lists is not saved, as it would have to be held whole.
 const MOST_ITEMS: usize = 100_000;
-/// Saving a result takes a few microseconds. After this many, those that took less time than this are
-/// left to be solved again.
+/// Saving a result takes a few microseconds. After this many results, those that were very quick to
+/// find are left to be solved again.
 const ALWAYS_SAVED: usize = 1000;
 const WORTH_SAVING: Duration = Duration::from_micros(50);
 const FLUSH_EVERY: Duration = Duration::from_millis(50);

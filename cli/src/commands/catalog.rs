@@ -60,7 +60,7 @@ fn summary(problem: &ErasedProblem) -> &str {
     problem.about.lines().next().unwrap_or_default()
 }
 
-/// The problem's own solvers, or those that every puzzle has.
+/// The names of the problem's own solvers, or of those that every puzzle has automatically.
 fn solvers(problem: &ErasedProblem, standing: bool) -> Vec<&str> {
     let solvers = problem.solvers.iter().filter(|solver| solver.is_implicit == standing);
     solvers.map(|solver| solver.name).collect()

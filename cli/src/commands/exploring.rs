@@ -19,7 +19,7 @@ const LAYERS: (&str, Layout) = ("layers", Layout::Labelled("states at each depth
 const HARDEST_STATES: (&str, Layout) = ("hardest_states", Layout::Boards("hardest states"));
 
 pub(super) struct Exploring<'a> {
-    /// The subcommand's.
+    /// The name of the subcommand.
     pub(super) name: &'static str,
     pub(super) setup: &'a Setup,
     pub(super) measures: bool,
@@ -55,7 +55,7 @@ impl Exploring<'_> {
             + name
     }
 
-    /// `more` are the fields of `--measures`.
+    /// The result of a level's `census`. `more` holds the fields of `--measures`.
     fn counted(&self, place: &Place, census: &Census, more: Fields) -> Done {
         let mut fields =
             records::fields(json!({ "states": census.states(), "depth": census.depth() }));

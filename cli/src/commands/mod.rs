@@ -1,4 +1,8 @@
-//! The subcommands, a file each. Each owns its flags; `flags` has the groups that several share.
+//! The subcommands, each in a file or folder with its own flags.
+//!
+//! `solve` runs if none is named. `flags` and `cluster` have the flags that several share, and
+//! `context` has what all are given. `proofs` serves `solve`, `exploring` serves `explore`,
+//! `hard_cases` serves `generate`, and `protocol` serves `check` and `validate`.
 
 mod catalog;
 mod check;

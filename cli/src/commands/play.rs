@@ -175,7 +175,7 @@ impl Match<'_> {
         }
     }
 
-    /// Reads commands until one changes the position. False if the player leaves.
+    /// Reads commands until one changes the position. Returns false if the player leaves.
     fn obey(&mut self) -> bool {
         while let Some(line) = prompt() {
             let numbered = || {

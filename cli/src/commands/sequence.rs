@@ -1,5 +1,6 @@
-//! `sequence`: the Grundy values of single heaps. They are printed as they are read, since a
-//! period stands for more values than memory could hold.
+//! `sequence`: the Grundy values of single heaps.
+//!
+//! They are printed as they are read, since a period stands for more values than memory could hold.
 
 use super::context::Context;
 use super::flags::LimitFlags;

@@ -112,7 +112,7 @@ struct Solving<'a> {
     flags: &'a Solve,
     page: Page,
     proofs: Option<Proofs<'a>>,
-    /// The table's parts for the cases that it was made from, by the order of those cases.
+    /// The tablebase's part for each case that it was made from, by the indices of input and case.
     own_parts: Mutex<HashMap<(usize, usize), usize>>,
 }
 
@@ -273,7 +273,7 @@ fn joined(note: Option<String>, other: Option<String>) -> Option<String> {
     note.into_iter().chain(other).reduce(|note, other| note + "; " + &other)
 }
 
-/// What a move is worth to the player who makes it.
+/// A move's value for the player who makes it, as JSON.
 fn worth(value: Value) -> serde_json::Value {
     match value {
         Value::Score(score) => score.into(),

@@ -1,4 +1,7 @@
 //! Pictures of a game.
+//!
+//! `dot` writes a graph for Graphviz, and `terminal` draws a board in colour. `page` writes the
+//! HTML pages of `story` (solutions) and `levels` (measures). Boards share `sketch` and `palette`.
 
 pub(crate) mod dot;
 pub(crate) mod levels;

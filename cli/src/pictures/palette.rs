@@ -18,7 +18,7 @@ pub(super) struct Paint {
     pub(super) fill: Xterm,
     /// For what is written on it.
     pub(super) ink: Xterm,
-    /// Stands for the colour, where nothing else tells two pieces apart.
+    /// A letter for the colour, used where nothing else distinguishes two pieces.
     pub(super) letter: char,
 }
 

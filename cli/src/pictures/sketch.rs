@@ -12,7 +12,7 @@ pub(super) struct Piece {
     pub(super) shape: Shape,
     pub(super) paint: Paint,
     pub(super) label: String,
-    /// The label, or the colour's letter if nothing else tells the piece from another.
+    /// The label, or the colour's letter if nothing else distinguishes the piece.
     pub(super) text: String,
     /// In reading order.
     pub(super) places: Vec<Place>,

@@ -1,4 +1,4 @@
-//! Small services for the command, which the public types do not offer.
+//! Gives the command access to crate-private parts of the engine's public types.
 
 use crate::input::InputError;
 use crate::{Limits, MemoryBudget, Reason, Stop};
@@ -20,7 +20,7 @@ pub fn among_rivals(limits: Limits, rivals: usize) -> Limits {
     limits.among(rivals)
 }
 
-/// Says whether the process ends after this search. A stop for time then leaks its tables.
+/// Marks a search as the last of its process. At a time limit, it then does not free its memory.
 pub fn last_in_process(limits: Limits, is_last: bool) -> Limits {
     limits.last_in_process(is_last)
 }
@@ -30,7 +30,7 @@ pub fn cause(stop: &Stop) -> String {
     stop.cause()
 }
 
-/// Returns true if a stop shows that a hook, a solver or a table is wrong, as no limit does.
+/// Returns true if `reason` means that a hook, a solver or a table is wrong, and is not a limit.
 pub fn shows_a_fault(reason: Reason) -> bool {
     matches!(
         reason,
@@ -42,7 +42,7 @@ pub fn shows_a_fault(reason: Reason) -> bool {
     )
 }
 
-/// The most memory that the process has occupied so far, where the system tells.
+/// The most memory that the process has occupied so far, if the system reports it.
 pub fn peak_memory() -> Option<u64> {
     crate::limits::peak_resident_bytes()
 }
@@ -57,7 +57,7 @@ pub fn excerpt(error: &InputError) -> (&str, Range<usize>) {
     error.excerpt()
 }
 
-/// Whether the process may grow by `bytes` and stay within `budget`.
+/// Returns true if the process may grow by `bytes` and stay within `budget`.
 pub fn has_room(budget: &MemoryBudget, bytes: u64) -> bool {
     budget.process_has_room(bytes)
 }

@@ -1,4 +1,4 @@
-//! A graph analysis in the words and pictures of its problem.
+//! Runs a graph analysis, and describes it with the problem's move names and pictures.
 
 use super::{Analysed, Drawing, Portrait, Solution, TypedPosition};
 use crate::graph::analysis::{NodeClass, analyse, list};

@@ -1,5 +1,6 @@
-//! Best moves and lines, also where a solver gives only values. However many positions that takes
-//! to solve, they share one meter.
+//! Finds best moves and lines, even with a solver that gives only values.
+//!
+//! All the searches for one line share one meter.
 
 use super::{PlayState, Position, Request, Solution};
 use crate::plugin::Value;
@@ -55,8 +56,8 @@ pub fn best_move(
     Ok(None)
 }
 
-/// Shows `visit` up to `most` steps of the line of `solution`, and says whether play goes on after
-/// them. Where a solver names only the first move, it is asked for the next.
+/// Calls `visit` on up to `most` steps of the line of `solution`. Returns true if play goes on
+/// after them. A solver that names only the first move is asked again for the next.
 ///
 /// # Errors
 ///

@@ -1,4 +1,4 @@
-//! Holds a problem's solvers against known values, for the kit and for `solve stress`.
+//! Compares a problem's solvers with known values, for the kit and for `solve stress`.
 //!
 //! Values are compared and not texts, which may differ with the solver and still be right.
 
@@ -65,7 +65,7 @@ impl From<&Solution> for Expected {
 }
 
 impl Expected {
-    /// Whether `found` can be right too.
+    /// Returns true if `found` is consistent with what is known.
     pub fn allows(&self, found: &Solution) -> bool {
         let agree = |(&own, &theirs): (&Value, &Value)| match (own, theirs) {
             (Value::Solved(own), Value::Solved(theirs)) => {
@@ -145,7 +145,7 @@ fn first_difference(expected: &[Expected], found: &[Solution]) -> Option<String>
 }
 
 impl Solution {
-    /// Whether both can be right. One solver may give a score, and another only who wins.
+    /// Returns true if both can be right. One solver may give a score, and another only who wins.
     pub fn agrees_with(&self, other: &Self) -> bool {
         Expected::from(other).allows(self)
     }

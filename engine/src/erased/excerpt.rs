@@ -115,7 +115,7 @@ impl ErasedProblem {
     fn listed(&self, input: &str, picked: &[&InputCase]) -> String {
         let is_counted = matches!(self.layout(), Cases::Counted(_));
         let mut text = if is_counted { format!("{}\n", picked.len()) } else { String::new() };
-        // Where lines are told from notes by their looks, a blank line parts two cases.
+        // If the problem has `IS_DATA`, a blank line must separate two cases.
         let gap = if self.knows_its_lines() { "\n" } else { "" };
         for (index, case) in picked.iter().enumerate() {
             text.extend([if index > 0 { gap } else { "" }, case_text(input, case), "\n"]);

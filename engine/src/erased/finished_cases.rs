@@ -18,7 +18,7 @@ const NODES_A_MOVE: u64 = 64;
 /// shaped its result, and that result. An empty frame revokes all before it.
 pub struct FinishedCases {
     log: Log<'static>,
-    /// That line for this run, with its line break.
+    /// The line that describes this run's settings, with its line break.
     origin: String,
     places: HashMap<u64, Place>,
     recorded: AtomicU64,
@@ -27,7 +27,7 @@ pub struct FinishedCases {
     has_failed: AtomicBool,
 }
 
-/// The key, the size and the digest, and the rest.
+/// Splits a frame into the case's key, the sample's size and digest, and the remaining bytes.
 fn split(payload: &[u8]) -> Option<([u64; 3], &[u8])> {
     let (head, result) = payload.split_at_checked(24)?;
     Some(([0, 1, 2].map(|word| u64::from_le_bytes(head.as_chunks().0[word])), result))

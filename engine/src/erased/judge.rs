@@ -1,5 +1,7 @@
-//! Judges an output against the jury's: by replay where plans may differ, and otherwise word by word,
-//! as testlib's `wcmp` and Kattis's default validator do.
+//! Judges an output against the jury's.
+//!
+//! Plans that may differ are replayed. Other outputs are compared word by word, as testlib's `wcmp`
+//! and Kattis's default validator do.
 
 use super::{Claimed, InputCase, Position, case_name};
 use crate::input::Reader;
@@ -7,7 +9,7 @@ use crate::input::error::quoted;
 use crate::limits::Watch;
 use crate::{Limits, Reason};
 
-/// What an output is worth.
+/// The verdict on an output.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Judgement {
     /// It is right.

@@ -1,5 +1,12 @@
-//! What a program such as `solve` needs to run any plugin: the one place where states and moves lose
-//! their types.
+//! Problems and positions with their types erased, so that `solve` can run any plugin.
+//!
+//! - `problem` and `position` are the interface, and `results` has what it returns.
+//! - `typed_problem`, `typed_position`, `solving`, `analysis` and `move_names` implement it for one
+//!   plugin's types.
+//! - `table_making` and `proofs` make tablebases and proofs, and `excerpt` copies their input.
+//! - `saved_table` opens and verifies such a file, and `table_in_use` matches it to cases.
+//! - `judge` judges outputs, `cross_check` compares solvers, and `best_line` follows best play.
+//! - `finished_cases` saves a batch's results, and `accessors` exposes crate-private helpers.
 //!
 //! This module serves `gamesearch-cli`, which pins this crate's exact version. It is not part of
 //! the compatibility promise.

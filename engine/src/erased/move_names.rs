@@ -22,7 +22,7 @@ impl Spellings<'_> {
         alike.next().filter(|_| alike.next().is_none())
     }
 
-    /// Whether a number names one of the moves.
+    /// Returns true if a number names one of the moves.
     pub(super) fn has_number(&self) -> bool {
         (0..self.count).flat_map(|index| self.of(index)).any(|name| name.parse::<i128>().is_ok())
     }
@@ -36,7 +36,7 @@ fn loosened(text: &str) -> String {
     text.replace(',', " ").split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
-/// Lends `work` the spellings of some `moves` of a state.
+/// Calls `work` with the spellings of some `moves` of a state.
 pub(super) fn with_spellings<P: Problem, T>(
     rules: &RulesOf<P>,
     state: &P::State,

@@ -1,4 +1,4 @@
-//! A position of any problem. The command does all that it does with a case through this trait.
+//! The `Position` trait, through which the command works on a case of any problem.
 
 use super::{Analysed, Claimed, PlayState, Portrait, Request, Scene, Solution};
 use crate::game::StateKey;
@@ -14,13 +14,13 @@ use std::ops::Range;
 /// A case of any problem, at its start or after some moves. Moves are text.
 #[allow(private_bounds)]
 pub trait Position: Tabulate + Send + Sync {
-    /// Runs a solver.
+    /// Answers the case from the request's tablebase if it can, and otherwise runs a solver.
     fn solve(&self, request: &mut Request<'_>) -> Report<Solution>;
 
     /// Counts the reachable states.
     fn count(&self, request: &mut Request<'_>) -> Report<Census>;
 
-    /// Takes the costly measures, and with a best `line` to mark, draws the graph too.
+    /// Analyses the whole state graph. Given a best `line` to mark, it also draws the graph.
     fn analyse(&self, limits: &Limits, merged: bool, line: Option<&Solution>) -> Report<Analysed>;
 
     /// A digest of how the rules behave, over a sample of this many `moves`.
@@ -44,7 +44,7 @@ pub trait Position: Tabulate + Send + Sync {
     /// The cost of the moves played so far.
     fn spent(&self) -> u64;
 
-    /// Whether the turn is with the player who moved first.
+    /// Returns true if the player who moved first is to move.
     fn first_player_to_move(&self) -> bool;
 
     /// The number of legal moves; `None` if there are too many to list.
@@ -53,7 +53,7 @@ pub trait Position: Tabulate + Send + Sync {
     /// The names of the legal moves with these indices, as far as there are any.
     fn move_names(&self, indices: Range<usize>) -> Vec<String>;
 
-    /// Whether a number names one of the listed moves.
+    /// Returns true if a number names one of the listed moves.
     fn has_numeric_moves(&self) -> bool;
 
     /// The moves of `text`, played from here, if the problem does not write them a line each.
@@ -68,45 +68,45 @@ pub trait Position: Tabulate + Send + Sync {
 
 /// What tables and proofs need of a position, in types that only the engine knows.
 pub(crate) trait Tabulate: Any {
-    /// Returns true if [`has_rules_of`](Self::has_rules_of) can always tell.
+    /// Returns true if [`has_rules_of`](Self::has_rules_of) never returns `None`.
     fn can_compare_rules(&self) -> bool;
 
-    /// Whether `other` has the same rules, if that can be told.
+    /// Returns `Some(true)` if `other` has the same rules, and `None` if they cannot be compared.
     fn has_rules_of(&self, other: &dyn Position) -> Option<bool>;
 
     /// These rules, at the first start of `other`.
     fn with_start_of(&self, other: &dyn Position) -> Option<Box<dyn Position>>;
 
-    /// The rules and starts of this case, with states that have such `keys`.
+    /// The rules and starts of this case as an erased game, whose states are keyed as `keys` says.
     fn for_table(&self, keys: Keys<'_>) -> Result<Box<dyn AnyGame + '_>, Stop>;
 
     /// These rules, at the state that has this `key`.
     fn at_key(&self, keys: Keys<'_>, key: StateKey<'_>) -> Result<Box<dyn Position>, Stop>;
 }
 
-/// How a table files its states.
+/// How a tablebase turns states into keys.
 #[derive(Clone, Copy)]
 pub(crate) struct Keys<'k> {
     /// The name of the packing, or `None` for the best that the game has.
     pub(super) packing: Option<&'k str>,
-    /// Whether a state is filed under its canonical form.
+    /// True if a state's key is that of its canonical form.
     pub(super) is_merged: bool,
 }
 
 impl<'k> Keys<'k> {
-    /// Those of a new table.
+    /// The keys for a new tablebase.
     pub(super) fn best(is_merged: bool) -> Self {
         Self { packing: None, is_merged }
     }
 
-    /// Those of a saved table.
+    /// The keys that a part of a saved tablebase uses.
     pub(super) fn of(label: &'k PartLabel) -> Self {
         Self { packing: Some(&label.packing), is_merged: label.is_merged }
     }
 }
 
 impl Portrait {
-    /// That of the first start of a `position`.
+    /// The portrait of the first start of a `position`.
     pub fn of(position: &dyn Position) -> Self {
         Self { text: position.draw(), scene: position.scene() }
     }

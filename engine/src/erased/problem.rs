@@ -32,10 +32,10 @@ pub struct ErasedProblem {
     pub solvers: Vec<SolverInfo>,
     pub shares_tables: bool,
     pub two_players: bool,
-    /// The form of its values, where no solver says.
+    /// The kind of values that it gives, if no solver declares one.
     pub(super) usual_values: AnswerKind,
     generate: fn(&mut Random, u32, &Options) -> Option<String>,
-    /// The problem on each of its state types, the roomiest last.
+    /// The problem on each of its state types, with the one for the largest cases last.
     sizes: Vec<Arc<dyn CaseReader>>,
 }
 
@@ -103,17 +103,17 @@ impl ErasedProblem {
         self.syntax.format.layout
     }
 
-    /// Returns true if it tells the lines of its cases from all others, so that spaces count.
+    /// Returns true if the problem has [`IS_DATA`](Problem::IS_DATA), so that spaces count.
     pub fn knows_its_lines(&self) -> bool {
         self.syntax.format.is_data.is_some()
     }
 
-    /// Returns true if it reads `text` all at once.
+    /// Returns true if the problem reads `text` as a whole file, and not case by case.
     pub fn is_whole_file(&self, text: &str) -> bool {
         (self.syntax.is_whole_file)(text)
     }
 
-    /// Returns true if `path` has one of its extensions.
+    /// Returns true if `path` has one of the problem's extensions.
     pub fn claims(&self, path: &Path) -> bool {
         let is_own = |own: &&str| {
             path.extension().is_some_and(|it| it.eq_ignore_ascii_case(own.trim_start_matches('.')))
@@ -121,7 +121,7 @@ impl ErasedProblem {
         self.extensions.iter().any(is_own)
     }
 
-    /// The text of a file's bytes. It is made plain, unless the problem reads it whole.
+    /// Decodes a file's bytes, and normalises the text unless the problem reads it as a whole file.
     pub fn decode(&self, bytes: Vec<u8>, memory: &MemoryBudget) -> Result<String, InputError> {
         self.syntax.decode(bytes, memory)
     }
@@ -171,14 +171,14 @@ impl ErasedProblem {
         )
     }
 
-    /// Reads a whole file into the first form of the problem that takes it.
+    /// Reads a whole file with the first state type that accepts it.
     fn read_file(&self, file: &InputFile<'_>) -> Result<Vec<InputCase>, InputError> {
         let (roomiest, others) = self.sizes.split_last().expect("a problem has a problem");
         let read = others.iter().find_map(|problem| Arc::clone(problem).read_file(file).ok());
         read.map_or_else(|| Arc::clone(roomiest).read_file(file), Ok)
     }
 
-    /// Reads a case into the first form of the problem that takes it.
+    /// Reads a case with the first state type that accepts it.
     fn read_case(&self, input: &mut Reader<'_>, number: usize) -> Result<InputCase, InputError> {
         let (roomiest, others) = self.sizes.split_last().expect("a problem has a problem");
         for problem in others {
@@ -196,7 +196,7 @@ impl ErasedProblem {
         Some(self.join(&self.generate_cases(seed, index, size)?))
     }
 
-    /// The cases of that input.
+    /// The cases of the input that [`generate`](Self::generate) makes.
     pub fn generate_cases(&self, seed: u64, index: u64, size: u32) -> Option<Vec<String>> {
         let random = &mut Random::stream(seed, index);
         let count = match self.layout() {
@@ -274,7 +274,8 @@ impl Plugin {
         Self(ErasedProblem::new::<P>())
     }
 
-    /// Hands the cases that this plugin cannot read to `P`, the same problem on a roomier state.
+    /// Hands the cases that this plugin cannot read to `P`, the same problem on a larger state
+    /// type.
     ///
     /// # Panics
     ///

@@ -1,4 +1,4 @@
-//! Finds what an answer rests on, whichever solver gave it, and checks that before it is kept.
+//! Builds and checks the proof of an answer, whichever solver gave it.
 
 use super::position::Keys;
 use super::table_making::claims_of;
@@ -26,8 +26,8 @@ pub struct Proof {
     pub lacks_exactness: bool,
 }
 
-/// Proves the `solution` that `request` gave for the case with this `number`. That of a puzzle must
-/// have its moves.
+/// Proves the `solution` that `request` gave for the case with this `number`. The solution of a
+/// puzzle must include its moves.
 ///
 /// # Errors
 ///
@@ -41,7 +41,7 @@ pub fn prove(
 ) -> Result<Proof, Stop> {
     let answer_kind = match AnswerKind::of(solution.value) {
         AnswerKind::Grundy if !problem.has_values(ValueKind::Grundy, false) => AnswerKind::Winner,
-        // A solver that knows no distances gives a draw in this form too.
+        // A solver that knows no distances also reports a draw as a `Fate`.
         AnswerKind::Fate
             if request
                 .solver

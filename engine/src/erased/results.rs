@@ -1,4 +1,4 @@
-//! What is found out about a position, with its moves and states as text.
+//! The results of solving, judging or analysing a position, with moves and states as text.
 
 use crate::check::replay;
 use crate::graph::analysis::{Figures, NodeClass};
@@ -153,9 +153,9 @@ impl Claimed {
 pub struct Analysed {
     /// The plain counts.
     pub census: Census,
-    /// The costly ones.
+    /// The measures that need the whole graph.
     pub figures: Figures,
-    /// What the first start is.
+    /// The class of the first start.
     pub start: NodeClass,
     /// The first moves that begin a shortest solution, or that keep a win or a draw.
     pub best_moves: Vec<String>,

@@ -1,4 +1,4 @@
-//! A table or proof in a file: what it holds, and whether it is sound.
+//! Opens, describes and verifies the file of a tablebase or a proof.
 
 use super::position::Keys;
 use super::table_making::{claims_of, games_of, tabulations};
@@ -12,7 +12,7 @@ use crate::{Limits, Reason, Stop};
 use std::path::Path;
 use std::sync::Arc;
 
-/// A file whose header has been read.
+/// The file of a tablebase or proof, whose header and directory have been read.
 pub struct SavedTable(pub(super) Arc<TableFile>);
 
 /// How many states have one value and distance.
@@ -37,7 +37,7 @@ pub struct Verified {
     pub relies_on_canonical: bool,
     /// Whether some cases were checked under the rules of another, which the problem says are the same.
     pub relies_on_same_rules: bool,
-    /// Whether its input stood for other cases when it was made than it does now.
+    /// True if the stored input is read as other cases today than when the table was made.
     pub has_old_reading: bool,
 }
 
@@ -51,7 +51,7 @@ impl SavedTable {
         TableFile::open(path, limits).map(|file| Self(Arc::new(file)))
     }
 
-    /// What it is about.
+    /// The header, which names the problem, its options and the kind of values.
     pub fn header(&self) -> &Header {
         &self.0.header
     }
@@ -70,7 +70,7 @@ impl SavedTable {
         self.0.len
     }
 
-    /// How many states it says that it holds.
+    /// The number of states, according to the file's directory.
     pub fn states(&self) -> u64 {
         (0..self.0.parts()).fold(0, |sum, part| self.0.entries(part).saturating_add(sum))
     }
@@ -105,7 +105,7 @@ impl SavedTable {
         Ok(tallies)
     }
 
-    /// The cases of its `input`.
+    /// Parses the stored `input` into cases, and checks that each part names cases that exist.
     pub(super) fn read_cases(
         &self,
         input: &str,
@@ -154,7 +154,7 @@ impl SavedTable {
         cases: &[InputCase],
         limits: &Limits,
     ) -> Result<bool, Reason> {
-        // A second copy of a very large input would cost more memory than the remark is worth.
+        // A second copy of a very large input would cost too much memory for a mere note.
         let may_differ = self.header().version == 1 && input.len() < 1 << 24;
         Ok(may_differ && !problem.reads_alike(Reading::Lenient, input, cases.iter(), limits)?)
     }

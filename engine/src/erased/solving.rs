@@ -16,7 +16,7 @@ use crate::{Census, Reason, Report, Stop};
 use std::sync::Arc;
 
 impl<P: Problem> TypedPosition<P> {
-    /// This is the one place where `--plain` and `--misere` reach the solvers.
+    /// Makes a solver's task. This is the one place where `--plain` and `--misere` reach solvers.
     #[inline(never)]
     pub(super) fn task(&self, plain: bool) -> Task<'_, P::State> {
         let declared = &self.problem.declared;
@@ -38,7 +38,7 @@ impl<P: Problem> TypedPosition<P> {
         let chosen = solver_list::choose(&problem.solvers, request.solver, request.plain);
         let formula =
             problem.declared.misere_formula.as_ref().filter(|_| problem.mode == Mode::Misere);
-        // The formula stands in for the default solver. Another was chosen for what it tells.
+        // The formula replaces only the default solver. Another was chosen for its kind of values.
         if let Some(formula) = formula.filter(|_| chosen == 0 && !request.plain)
             && let Some(report) = formula(&self.task(false), request)
         {
@@ -130,7 +130,8 @@ impl<P: Problem> TypedPosition<P> {
     }
 }
 
-/// The answer of the request's saved table, if it has one, in the form that the `model` solver gives.
+/// Answers the case from the request's tablebase, as the `model` solver would. Returns `None` if
+/// there is no tablebase or it lacks the answer, so that the solver must run.
 fn ask_table(
     case: &dyn Position,
     model: (SolverInfo, AnswerKind),

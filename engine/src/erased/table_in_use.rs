@@ -1,4 +1,6 @@
-//! Decides whether a saved table can be believed, and which of its parts serves a case.
+//! Decides whether a saved tablebase can be trusted, and which of its parts serves a case.
+//!
+//! A part holds the entries for one set of rules.
 
 use super::excerpt::digests;
 use super::position::Keys;
@@ -18,7 +20,7 @@ use std::sync::{Arc, OnceLock};
 /// Rules that cannot be compared are sampled against at most this many parts.
 const MOST_SAMPLED: usize = 16;
 
-/// A table whose problem, options and rules are the right ones.
+/// A tablebase that has been accepted for a problem and its options.
 pub struct TableInUse {
     table: SavedTable,
     cases: Vec<InputCase>,
@@ -34,17 +36,17 @@ pub struct TableInUse {
 
 /// Whether a table serves a case.
 pub enum Fit {
-    /// This part does.
+    /// This part has the rules of the case.
     Serves(TablePart),
-    /// The rules may be the same, but the problem cannot tell.
+    /// The rules may be the same, but the problem cannot compare them. The solver runs instead.
     Unproved,
-    /// The rules are others, but the case is answered with no search.
+    /// The rules differ, but that is no error, since the case needs no search.
     Unneeded,
 }
 
 impl SavedTable {
-    /// Makes ready to answer cases of `problem`. A table from another program is checked against the
-    /// rules first, after a call of `on_check`.
+    /// Accepts the tablebase for cases of `problem`. If another program made it, this calls
+    /// `on_check` and then verifies every entry against the rules.
     ///
     /// # Errors
     ///
@@ -152,7 +154,7 @@ impl TableInUse {
         self.table.0.digest()
     }
 
-    /// Whether it has the values that the solver with this name gives.
+    /// Returns true if the tablebase has the kind of values that this solver gives.
     pub fn serves(&self, problem: &ErasedProblem, solver: &str) -> bool {
         problem.answer_kind(solver).is_served_by(self.table.header().kind)
     }
@@ -177,7 +179,7 @@ impl TableInUse {
         Ok(resample(label, &State::start(&*case.for_table(Keys::of(label))?.view(), 0)))
     }
 
-    /// The part for `case`, which may have its [own](Self::own_parts).
+    /// Finds the part for `case`. `own_part` is its item of [`own_parts`](Self::own_parts).
     ///
     /// # Errors
     ///

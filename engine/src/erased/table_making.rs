@@ -48,7 +48,7 @@ impl NewPart {
 }
 
 impl ErasedProblem {
-    /// The form of the values that a table gives in place of the solver with this name.
+    /// The kind of values that a tablebase gives in place of the solver with this name.
     pub(super) fn answer_kind(&self, solver: &str) -> AnswerKind {
         solver_list::model(
             &self.solvers,
@@ -58,7 +58,7 @@ impl ErasedProblem {
         .1
     }
 
-    /// Whether the game has values of this kind.
+    /// Returns true if the game has values of this kind.
     pub(super) fn has_values(&self, kind: ValueKind, is_misere: bool) -> bool {
         let mut told =
             self.solvers.iter().filter_map(|solver| solver.answer_kind).chain([self.usual_values]);
@@ -212,7 +212,7 @@ impl CaseClaim {
         AnswerKind::all_of(self.kind).value(self.kind, entry, self.budget).or_else(winner)
     }
 
-    /// Whether it answers the case.
+    /// Returns true if the entries settle the case.
     pub(super) fn is_decisive(&self) -> bool {
         self.entries.iter().all(|&entry| self.value(entry).is_some())
     }

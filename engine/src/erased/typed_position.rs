@@ -1,7 +1,6 @@
 //! [`Position`] for one problem's types.
 //!
-//! This code is compiled for every plugin, so it only fetches states, moves and names. Whatever is
-//! done with them is done by code that is not generic.
+//! This code is compiled for every plugin, so it leaves what it can to code that is not generic.
 
 use super::move_names::{find_move, with_spellings};
 use super::position::{Keys, Tabulate};
@@ -195,7 +194,8 @@ impl<P: Problem> Position for TypedPosition<P> {
                 Claim::Plan(moves) => (moves, None, false),
                 Claim::BestPlan { moves, cost } => (moves, cost, true),
             };
-        // An output is not trusted, so even the moves of a vast state are listed.
+        // An output is not trusted, so moves are listed even where `is_vast` says there are too
+        // many.
         let mut typed =
             TypedGame::new(self.task(true).game, self.problem.objective, (&*self.starts).into());
         typed.line = &moves;

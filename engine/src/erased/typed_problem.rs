@@ -13,7 +13,7 @@ pub(crate) struct TypedProblem<P: Problem> {
     pub(super) objective: Objective<P::State>,
     /// The solvers of this mode, the default first.
     pub(super) solvers: Vec<SolverInfo>,
-    /// The number of each of them in `offer`.
+    /// The number of each of them in `declared.list`, which is also its index in `declared.runs`.
     pub(super) numbers: Vec<usize>,
 }
 
@@ -27,7 +27,7 @@ impl<P: Problem> TypedProblem<P> {
         Self { declared, mode, objective, solvers, numbers }
     }
 
-    /// The form of the values of a game that has no solver but its own.
+    /// The kind of values that the game gives if all of its solvers are custom.
     pub(super) fn usual_values(&self) -> AnswerKind {
         match self.objective.has_two_players() {
             false => AnswerKind::Cost,

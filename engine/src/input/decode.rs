@@ -1,5 +1,7 @@
-//! From bytes as people save them to plain text: `\n` ends a line, and ASCII stands for its
-//! look-alikes. Lines keep their numbers and their spaces.
+//! Decodes a file's bytes and normalises the text.
+//!
+//! In the result, `\n` ends a line and ASCII replaces its look-alikes. Lines keep their numbers and
+//! their spaces.
 
 use super::InputError;
 use super::error::Source;
@@ -8,12 +10,12 @@ use encoding_rs::{Encoding, UTF_8};
 
 const CTRL_Z: char = '\u{1A}';
 
-/// Whether a file that starts like this is surely not text.
+/// Returns true if a file that starts with these bytes is surely not text.
 pub fn looks_binary(start: &[u8]) -> bool {
     Encoding::for_bom(start).is_none() && start.contains(&0)
 }
 
-/// Text as people save it, made plain, within the memory of `budget`.
+/// Decodes and normalises text, within the memory of `budget`.
 ///
 /// The bytes are UTF-8, or UTF-16 with a byte order mark. Any that do not decode become U+FFFD,
 /// which may stand in a title but not in a case.
@@ -25,7 +27,7 @@ pub fn decode(bytes: Vec<u8>, budget: &MemoryBudget) -> Result<String, InputErro
     decode_unless(bytes, budget, |_| false)
 }
 
-/// As [`decode`], but a text for which `is_kept` holds is not made plain.
+/// As [`decode`], but a text for which `is_kept` returns true is not normalised.
 pub(crate) fn decode_unless(
     bytes: Vec<u8>,
     budget: &MemoryBudget,

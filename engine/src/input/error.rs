@@ -1,3 +1,5 @@
+//! Errors in an input, with their lines and columns.
+
 use crate::Reason;
 use std::fmt;
 use std::ops::Range;

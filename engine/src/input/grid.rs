@@ -1,3 +1,5 @@
+//! Reads a rectangular grid of squares.
+
 use super::error::{Quoted, Source, quoted};
 use super::{InputError, Reader};
 use std::fmt::Display;

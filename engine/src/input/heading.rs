@@ -1,4 +1,4 @@
-//! AnswerKind, by its looks alone, what a line between two cases may be.
+//! Classifies a line between two cases by its looks alone.
 
 use super::Reader;
 use std::ops::Range;
@@ -232,7 +232,8 @@ fn holds_word(token: &str) -> bool {
     (foreign > 1 || undecoded > digits.max(1)) && token.len() < 4 * (foreign + undecoded) + 24
 }
 
-/// Rows of a map are runs of letters too, but they stutter, and mix capitals with one small letter.
+/// Returns true if `run` looks like a word. Rows of a map are runs of letters too, but they repeat
+/// letters, and mix capitals with one small letter.
 fn is_word(run: &str) -> bool {
     let letters = run.as_bytes();
     let small = letters.iter().filter(|letter| letter.is_ascii_lowercase());

@@ -1,4 +1,4 @@
-//! The likely causes of a refusal that only the whole text shows.
+//! Adds hints to input errors, for causes that only the whole text shows.
 
 use super::InputError;
 use super::error::{Source, quoted};

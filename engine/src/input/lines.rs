@@ -1,4 +1,4 @@
-//! Holds the line breaks of an input against those of its format.
+//! Compares the line breaks of an input with those of its format.
 //!
 //! Lines that run together lose nothing, so they are allowed. A line that is broken in two is a
 //! slip: it usually means that a value is missing or a count is wrong, and that every later value

@@ -8,9 +8,12 @@
 //! A problem whose files have a structure of their own, such as JSON, gets each one whole, as an
 //! [`InputFile`].
 
-// A file passes through these in turn. `decode` makes plain text of its bytes, and `split` cuts that
-// into cases. Between them, `skip` passes the lines that `heading` recognises, `resemblance` makes
-// sure that none of them was a mistyped case, and `titles` names the cases after them.
+// A file passes through these in turn. `decode` makes plain text of its bytes, and `split` cuts
+// that into cases, each in a `record`. Between cases, `skip` passes the lines that `heading`
+// recognises, `resemblance` makes sure that none was a mistyped case, and `titles` names the cases
+// after them. A problem reads a case through `reader`, which `words`, `lines` and `grid` serve, or
+// a whole file through `file`. `error` and `hints` explain faults, and `options` holds the values
+// of `--option`.
 pub(crate) mod decode;
 pub(crate) mod error;
 mod file;

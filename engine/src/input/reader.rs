@@ -1,3 +1,5 @@
+//! The `Reader`, from which a problem takes the numbers, words and lines of a case.
+
 use super::InputError;
 use super::error::{Quoted, Source, quoted};
 use super::lines::LineWatch;
@@ -188,7 +190,7 @@ impl<'t> Reader<'t> {
         if self.peek().is_some_and(matches) { self.word(keyword).map(|_| true) } else { Ok(false) }
     }
 
-    /// Whether no word is left on the current line.
+    /// Returns true if no word is left on the current line.
     #[inline]
     pub fn at_line_end(&self) -> bool {
         let was_passed = || self.source.text.as_bytes()[self.last.end..self.at].contains(&b'\n');
@@ -231,7 +233,7 @@ impl<'t> Reader<'t> {
         Some(line)
     }
 
-    /// AnswerKind the user of a doubt about the case that is being read, which is solved all the same.
+    /// Warns the user of a doubt about the case that is being read, which is solved all the same.
     pub fn note(&mut self, message: impl Into<String>) {
         self.notes.push(message.into());
     }
@@ -240,7 +242,8 @@ impl<'t> Reader<'t> {
     ///
     /// # Errors
     ///
-    /// If it has no such room, or another limit is reached. The input then counts as unknown, and not as wrong.
+    /// If it has no such room, or another limit is reached. The input then counts as unknown, and
+    /// not as wrong.
     pub fn afford(&self, bytes: u64) -> Result<(), InputError> {
         match self.watch {
             Some(watch) if !(1..LEAST_CHECKED_BYTES).contains(&bytes) => {

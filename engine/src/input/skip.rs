@@ -13,7 +13,7 @@ const LONGEST_FALSE_START: usize = 1 << 16;
 /// The limits are looked at after this many lines.
 const CHECK_EVERY: usize = 256;
 
-/// AnswerKind the lines of a case from the notes around it.
+/// Returns true if a line is part of a case, and not a title or a note.
 pub(crate) type IsData = fn(&str) -> bool;
 /// Reads a case, or the number of cases.
 pub(super) type Read<'r, T> = dyn FnMut(&mut Reader<'_>) -> Result<T, InputError> + 'r;

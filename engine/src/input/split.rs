@@ -14,7 +14,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 const MOST_CASES: u32 = 10_000_000;
-/// Less time than this for reading a case is not worth keeping count of.
+/// A shorter time for reading a case is not recorded.
 const LEAST_COUNTED_TIME: Duration = Duration::from_millis(1);
 
 /// How the cases of a problem are laid out in one input.

@@ -61,8 +61,8 @@ pub(super) fn note<'t>(what: &str, mut lines: impl Iterator<Item = &'t str>) -> 
     })
 }
 
-/// Gives titles and notes to the `records` of a problem that [tells its data](IsData) from all other
-/// lines. Those may then stand below a case as well as above it.
+/// Gives titles and notes to the `records` of a problem that [recognises its data lines](IsData).
+/// Other lines may then stand below a case as well as above it.
 pub(super) fn name_all<C>(text: &str, records: &mut [Record<C>], is_data: IsData) {
     let (side, count) = (Side::of(text, records, None, is_data), records.len());
     for index in 0..count {

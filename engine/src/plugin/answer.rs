@@ -145,7 +145,7 @@ impl<M> Answer<M> {
 }
 
 impl Answer<usize> {
-    /// The same answer with real moves, given the indices of its moves among the legal ones.
+    /// Converts each move from its index among the legal moves to the game's own move type.
     #[inline(never)]
     pub(crate) fn with_real_moves<S: GameState>(
         self,

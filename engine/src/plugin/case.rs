@@ -68,7 +68,7 @@ impl<S: GameState> Case<S> {
         self
     }
 
-    /// AnswerKind the user of a doubt about the case, which is solved all the same.
+    /// Warns the user of a doubt about the case, which is solved all the same.
     #[must_use]
     pub fn noting(mut self, note: impl Into<String>) -> Self {
         self.remarks.get_or_insert_default().doubts.push(note.into());
@@ -82,7 +82,7 @@ impl<S: GameState> Case<S> {
         Self { span: bytes, ..self }
     }
 
-    /// The case in the form that the reader keeps.
+    /// Wraps the case in the record that the reader keeps.
     pub(crate) fn into_record(mut self) -> Record<Self> {
         Record { span: self.span.clone(), remarks: self.remarks.take(), case: self }
     }

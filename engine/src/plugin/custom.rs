@@ -1,4 +1,4 @@
-//! Solvers that a problem brings itself.
+//! Custom solvers, which a problem supplies itself, and the replay of their moves.
 
 use super::request::Request;
 use super::solver_list::SolverInfo;
@@ -218,7 +218,7 @@ fn rate_first_moves(
 /// A solver of the problem's own, which may decline a case.
 pub(crate) type Own<'o, S> = dyn Fn(&Query<'_, S>) -> Option<Answered<S>> + 'o;
 
-/// Runs such a `solver`, and replays its moves.
+/// Runs a custom `solver`, and replays its moves.
 pub(crate) fn ask<P: Problem>(
     task: &Task<'_, P::State>,
     request: &Request<'_>,

@@ -1,4 +1,4 @@
-//! Answers a case from the entries of a table, in the form that a solver would have.
+//! Answers a case from the entries of a tablebase, as a solver would have.
 
 use super::request::Detail;
 use super::solver_list::SolverInfo;
@@ -17,14 +17,15 @@ pub(crate) type Found = Result<Option<Answer<usize>>, Stop>;
 /// What is wanted of a table.
 #[derive(Clone, Copy)]
 pub(crate) struct Question {
-    /// The solver that it stands in for, and the form of its values.
+    /// The solver that the tablebase replaces, and the kind of values that it gives.
     pub(crate) model: (SolverInfo, AnswerKind),
     pub(crate) detail: Detail,
     /// What is left of a puzzle's budget.
     pub(crate) budget: Option<u64>,
 }
 
-/// The answer for the starts of `game`, if the `table` has all that is wanted.
+/// Checks a file's entries along the best lines, and then looks up the answer for the starts of
+/// `game`. Returns `None` if the `table` lacks something that is wanted.
 pub(crate) fn from_table(
     table: &Holding,
     game: Tabulation<'_>,
@@ -36,7 +37,7 @@ pub(crate) fn from_table(
     look_up(&lookup, &*game.game.view(), question, meter)
 }
 
-/// [`from_table`], for entries that are found in any way.
+/// [`from_table`] with no check of the lines, for entries from any source.
 pub(crate) fn look_up(
     table: &Lookup<'_>,
     view: &dyn View,
@@ -107,7 +108,7 @@ impl Question {
         })
     }
 
-    /// The places and values of the moves to list, of a start with this `value`.
+    /// The indices and values of the moves to list, for a start with this `value`.
     fn rated(self, kind: ValueKind, value: Value, moves: &[Entry]) -> Option<Vec<(usize, Value)>> {
         let (solver, answer_kind) = self.model;
         let (kind, answer_kind) = if kind == ValueKind::Grundy {

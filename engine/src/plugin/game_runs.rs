@@ -33,7 +33,7 @@ pub(crate) fn who_wins(score: i32) -> Value {
     Value::Wins(score > 0)
 }
 
-/// The game that is searched in place of one with states `S`, and the way from those to its own.
+/// The game that is searched, which is the real one or its summary, and the map from `S` to `V`.
 pub(crate) struct Searched<'t, S: GameState, V: GameState> {
     game: Game<'t, V>,
     of: fn(&S, &S::Rules) -> V,
@@ -70,7 +70,7 @@ pub(crate) fn dfpn<S: TwoPlayer + 'static>(
     score(proof_numbers(), task, task.itself(), value, None, request)
 }
 
-/// Searches the `view` of each state, and shows the moves of the states themselves.
+/// Searches each state or its summary, and reports the moves of the real states.
 fn score<S: TwoPlayer, V: TwoPlayer<Rules = S::Rules> + 'static>(
     method: Method<V>,
     task: &Task<'_, S>,
@@ -104,7 +104,7 @@ fn score<S: TwoPlayer, V: TwoPlayer<Rules = S::Rules> + 'static>(
     })
 }
 
-/// Searches the `view` of each state, and shows the moves of the states themselves.
+/// Searches each state or its summary, and reports the moves of the real states.
 pub(crate) fn grundy<S: GameState, V: Impartial<Rules = S::Rules> + 'static>(
     task: &Task<'_, S>,
     Searched { game, of: view }: Searched<'_, S, V>,
@@ -122,7 +122,7 @@ pub(crate) fn grundy<S: GameState, V: Impartial<Rules = S::Rules> + 'static>(
     })
 }
 
-/// The summaries of some states, for the kit to hold against the states' own values.
+/// Values the summaries of some states, for the kit to compare with the states' own values.
 pub(crate) fn value_summaries<S: Summarize>(
     rules: &S::Rules,
     states: &[&S],
@@ -174,7 +174,8 @@ pub(crate) fn with_wins<S: GameState>(
 
 const KIND: ValueKind = ValueKind::Outcome;
 
-/// What is kept. A graph grows with each new start. A table takes far less memory, but is made anew.
+/// What `retrograde` keeps between cases. A graph grows with each new start. A tablebase takes far
+/// less memory, but is built again.
 struct Analysis<S> {
     account: Account,
     graph: Option<Fates<S>>,

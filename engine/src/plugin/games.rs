@@ -49,7 +49,7 @@ impl<P: Problem> Solvers<P> {
         self.with(info, move |task, request| minimax(task, task.itself(), value, request))
     }
 
-    /// Adds `dfpn`: [`dfpn`](crate::dfpn). It tells who wins, but not the score. A draw is
+    /// Adds `dfpn`: [`dfpn`](crate::dfpn). It finds who wins, but not the score. A draw is
     /// [`Fate::Draw`](crate::Fate::Draw).
     pub fn dfpn(self) -> Self
     where
@@ -61,8 +61,8 @@ impl<P: Problem> Solvers<P> {
         if has_misere { solvers.with(info.in_mode(Mode::Misere), dfpn) } else { solvers }
     }
 
-    /// Adds `retrograde`: [`retrograde`](crate::retrograde), on states merged by `canonical`. It tells
-    /// who wins, but not the score.
+    /// Adds `retrograde`: [`retrograde`](crate::retrograde), on states merged by `canonical`. It
+    /// finds who wins, but not the score.
     pub fn retrograde(self) -> Self
     where
         P::State: TwoPlayer,

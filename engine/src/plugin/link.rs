@@ -1,5 +1,7 @@
-//! This process's link to the others of a search. Above the search itself, only this file knows
-//! whether the build has the `cluster` feature.
+//! This process's link to the others of a cluster search.
+//!
+//! Apart from the lines that declare and export that search, only this file knows whether the build
+//! has the `cluster` feature.
 #![cfg_attr(not(feature = "cluster"), allow(unused_variables))]
 
 use crate::game::Game;
@@ -17,7 +19,7 @@ type Cluster = std::convert::Infallible;
 pub struct Link(Cluster);
 
 impl Link {
-    /// Whether this build can make one.
+    /// True if this build has the `cluster` feature.
     pub const IS_BUILT: bool = cfg!(feature = "cluster");
 
     /// Joins the other processes.

@@ -26,6 +26,11 @@
 //! assert_eq!(Plugin::new::<Dial>().name(), "dial");
 //! ```
 
+// `problem` has the trait that a plugin implements, with its types in `case`, `answer` and
+// `picture`. `syntax` reads its inputs. `solvers` is the builder of its solvers: `puzzles`, `games`,
+// `custom` and `formula` add methods to it, and `solver_list` records the result. A solver gets a
+// `task` and a `request`. `game_runs` runs the solvers of games for two, `from_table` answers from
+// a tablebase, and `link` joins a cluster.
 mod answer;
 pub(crate) mod case;
 mod custom;

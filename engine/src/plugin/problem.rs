@@ -56,7 +56,7 @@ pub trait Problem: Sized + 'static {
     }
 
     /// Returns true if `text` is for [`read_file`](Self::read_file). A problem that has a format of
-    /// each kind tells them apart here.
+    /// each kind chooses between them here.
     fn is_whole_file(_text: &str) -> bool {
         Self::CASES == Cases::WholeFile
     }
@@ -141,8 +141,8 @@ pub trait Problem: Sized + 'static {
         mv.to_string()
     }
 
-    /// Whether a state has too many moves to list. It is then refused to everything but
-    /// [custom](Solvers::custom) solvers, and to replay through [`read_move`](Self::read_move).
+    /// Returns true if a state has too many moves to list. Only [custom](Solvers::custom) solvers,
+    /// and replay through [`read_move`](Self::read_move), can then handle it.
     fn is_vast(_rules: &RulesOf<Self>, _state: &Self::State) -> bool {
         false
     }

@@ -40,9 +40,9 @@ impl<P: Problem> Solvers<P> {
             .using(Hooks::add_weighted)
     }
 
-    /// A short form of a [`packing`](crate::GameState::packing) that returns [`Packing::encoded`], for
-    /// a puzzle. With any bytes, `bfs` and `solve explore` can run on several machines, in builds with
-    /// the `cluster` feature.
+    /// A shorthand for a [`packing`](crate::GameState::packing) that returns [`Packing::encoded`],
+    /// for a puzzle. With any bytes, `bfs` and `solve explore` can run on several machines, in
+    /// builds with the `cluster` feature.
     pub fn cluster(self) -> Self
     where
         P::State: Puzzle + Encode,
@@ -89,7 +89,7 @@ impl<P: Problem> Solvers<P> {
         self
     }
 
-    /// Lets `greedy`, `beam` and `--any` follow the puzzle's [`Fitness`], and not its lower bound.
+    /// Lets `greedy`, `beam` and `--any` follow the puzzle's [`Fitness`], and not its heuristic.
     pub fn guided(mut self) -> Self
     where
         P::State: Fitness,

@@ -42,13 +42,13 @@ pub struct Request<'a> {
     pub seed: u64,
     /// The depth at which a count of states ends.
     pub max_depth: Option<u64>,
-    /// Whether a count takes the states that `canonical` merges for one.
+    /// True if states with the same canonical form count as one.
     pub merged: bool,
-    /// What the last request left behind.
+    /// The solver's in-memory table from the last request, which this one may reuse.
     pub tables: Tables,
-    /// A saved table, which is asked before the solver.
+    /// The tablebase of `--table`, which is asked before the solver runs.
     pub table: Option<TablePart>,
-    /// If it is set, a score need only be on the right side of this: above it, or not.
+    /// If this is set, the solver need only decide whether the score is above it.
     pub threshold: Option<i32>,
     /// The processes that share the search.
     pub link: Option<&'a mut Link>,
@@ -98,7 +98,8 @@ pub struct TablePart {
     pub(crate) part: usize,
 }
 
-/// A solver's table, kept for the next position with the same rules.
+/// A solver's in-memory table, such as a transposition table, kept for the next position with the
+/// same rules.
 #[derive(Default)]
 pub struct Tables {
     rules: Option<Arc<dyn Any + Send + Sync>>,
@@ -106,7 +107,7 @@ pub struct Tables {
 }
 
 impl Tables {
-    /// Whether nothing is kept.
+    /// Returns true if nothing is kept.
     pub fn is_empty(&self) -> bool {
         self.table.is_none()
     }

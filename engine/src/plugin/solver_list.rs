@@ -22,14 +22,15 @@ pub struct SolverInfo {
     pub exact: bool,
     /// Whether it is one of the engine's searches, and not the problem's own formula or code.
     pub searches: bool,
-    /// Whether every puzzle has it unasked. Such solvers come last, and look for any plan.
+    /// True if every puzzle has this solver automatically. Such solvers come last, and look for any
+    /// plan.
     pub is_implicit: bool,
     pub(crate) mode: Mode,
-    /// Whether it lists moves, which a vast state cannot afford.
+    /// True if the solver lists moves, and so must refuse a state that has too many.
     pub(crate) lists_moves: bool,
     /// Whether it can value a game for two in which play repeats.
     pub(crate) handles_cycles: bool,
-    /// The form of its values, unless it is the problem's own code.
+    /// The kind of values that the solver gives, or `None` for a custom solver.
     pub(crate) answer_kind: Option<AnswerKind>,
     /// Whether it gives the value of every move, and not only the moves that win.
     pub(crate) rates_every_move: bool,
@@ -84,7 +85,7 @@ impl SolverList {
     pub(crate) fn of(&self, mode: Mode) -> (Vec<SolverInfo>, Vec<usize>) {
         let in_mode = |mode: Mode| (0..self.0.len()).filter(move |&at| self.0[at].mode == mode);
         let mut numbers: Vec<usize> = in_mode(mode).collect();
-        // A standing solver is never the default, and yields its name to one of the problem's own.
+        // An implicit solver is never the default, and yields its name to a problem's own solver.
         numbers.sort_by_key(|&at| self.0[at].is_implicit);
         // A game whose usual solver is one for cycles has them under misère play too.
         let has_cycles = in_mode(Mode::Normal).next().is_some_and(|at| self.0[at].handles_cycles);
@@ -95,8 +96,8 @@ impl SolverList {
     }
 }
 
-/// The index of the solver that runs for `name`, or by default. A custom solver has no literal
-/// form, so under `plain` the next exact solver that is not custom runs in its place.
+/// The index of the solver that runs for `name`, or by default. A custom solver cannot run without
+/// hooks, so under `plain` the next exact solver that is not custom takes its place.
 ///
 /// # Panics
 ///
@@ -112,8 +113,8 @@ pub(crate) fn choose(solvers: &[SolverInfo], name: Option<&str>, plain: bool) ->
     literal.unwrap_or(chosen)
 }
 
-/// The solver whose answers a table gives in place of the `chosen` one's, and their form. For a
-/// custom solver, that is the first that is not.
+/// The solver that a tablebase imitates when it replaces the `chosen` one, and its kind of values.
+/// For a custom solver, that is the first solver that is not custom.
 pub(crate) fn model(
     solvers: &[SolverInfo],
     chosen: usize,

@@ -71,7 +71,7 @@ impl<P: Problem> Solvers<P> {
         self
     }
 
-    /// Has the kit check the hooks that `add` puts in the table.
+    /// Registers hooks for the conformance kit to check.
     pub(crate) fn using(mut self, add: fn(&mut Hooks<P::State>)) -> Self {
         add(&mut self.hooks);
         self
@@ -92,7 +92,7 @@ impl<P: Problem> Solvers<P> {
         self.ranked()
     }
 
-    /// Lets tables and proofs file states under their ranks, which takes far less room than bytes.
+    /// Lets tablebases and proofs key states by rank, which takes far less room than bytes.
     pub fn ranked(mut self) -> Self
     where
         P::State: Ranked,
@@ -102,8 +102,8 @@ impl<P: Problem> Solvers<P> {
         self.with_bytes(ByteSource::Ranks, ranks).using(Hooks::add_ranked)
     }
 
-    /// A short form of a [`GameState::packing`] that returns [`Packing::serde`]. It may come anywhere
-    /// in the chain.
+    /// A shorthand for a [`GameState::packing`] that returns [`Packing::serde`]. It may come
+    /// anywhere in the chain.
     pub fn packed(self) -> Self
     where
         P::State: Serialize + DeserializeOwned,

@@ -1,4 +1,4 @@
-//! Reads the inputs of a problem into cases of any type. It is compiled once, and not for each plugin.
+//! Reads the inputs of a problem into cases, with code that is not compiled for each plugin.
 
 use super::{Case, Options, Problem};
 use crate::input::decode::decode_unless;

@@ -45,8 +45,8 @@ impl<'t, S: GameState> Task<'t, S> {
         typed
     }
 
-    /// The game as a table sees it. Its keys are those of the `packing` with this name, or else the
-    /// best that it has.
+    /// The game as a tablebase sees it. Its keys come from the `packing` with this name, or else
+    /// from the best one that the game has.
     #[inline(never)]
     pub(crate) fn for_table(&self, packing: Option<&str>) -> Result<TypedGame<'t, S>, Stop> {
         let (&Abilities { ranks, bytes, retract, .. }, is_plain) =
@@ -68,8 +68,8 @@ fn lacks_keys(packing: Option<&str>) -> Stop {
     packing.map_or_else(lacks_bytes, |_| other_rules("it files its states in another way"))
 }
 
-/// Where the bytes of states come from. If a plugin offers several packings, `packed` is preferred, then
-/// the game's own, then `Encode`, then ranks.
+/// Where the bytes of states come from. If a plugin offers several packings, serde (`packed`) is
+/// preferred, then the game's own, then `Encode`, then ranks.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ByteSource {
     None,

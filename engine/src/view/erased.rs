@@ -5,27 +5,27 @@ use crate::game::{KeyList, StateKey};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt;
 
-/// What holds for a whole game.
+/// The properties of a game that are the same in all of its states.
 #[derive(Clone, Copy)]
 pub(crate) struct Facts {
     pub(crate) starts: usize,
-    /// Whether it has a goal or a score. A game that is only counted has neither.
+    /// True if the game has a goal or a score. A game that is only counted has neither.
     pub(crate) has_objective: bool,
     pub(crate) has_two_players: bool,
     /// The most that a solution may cost.
     pub(crate) budget: Option<u64>,
     /// The most moves that a solution may have.
     pub(crate) horizon: Option<u64>,
-    /// Whether it uses no hook, not even `canonical`.
+    /// True if the game uses no hook, not even `canonical`.
     pub(crate) is_plain: bool,
     pub(crate) is_misere: bool,
     /// The name of its packing, if states have keys.
     pub(crate) packing: Option<&'static str>,
-    /// What its author must do to give states bytes.
+    /// What the game's author must do to make its states packable.
     pub(crate) packing_advice: &'static str,
     /// A number above every rank, if keys are ranks.
     pub(crate) ranks: Option<u64>,
-    /// Whether [`View::predecessors`] works.
+    /// True if [`View::predecessors`] works.
     pub(crate) retracts: bool,
 }
 
@@ -61,15 +61,15 @@ pub(crate) struct Steps {
     pub(crate) labels: Vec<u32>,
 }
 
-/// What was noticed while a state was given its key.
+/// What [`State::push_key`] found out about a state.
 pub(crate) struct Keyed {
-    /// Whether `canonical` put another state in its place.
+    /// True if `canonical` put another state in its place.
     pub(crate) is_merged: bool,
-    /// Whether the key gives that state back. The rank of a state that play never reaches need not.
+    /// True if the key decodes to that state. The rank of an unreachable state need not.
     pub(crate) is_own: bool,
 }
 
-/// One thread's states of an [`AnyGame`]. The methods on slots serve [`State`], which explains them.
+/// One thread's states of an [`AnyGame`]. [`State`] wraps and documents the methods on slots.
 pub(crate) trait View: Send {
     fn facts(&self) -> &Facts;
     fn slots(&self) -> &Slots;
@@ -93,8 +93,8 @@ pub(crate) trait View: Send {
     fn pack(&self, slot: usize, bytes: &mut Vec<u8>) -> Result<(), Reason>;
     fn push_key(&self, slot: usize, keys: &mut KeyList) -> Result<Keyed, Reason>;
 
-    /// Returns how the state with this key ends play, and its number of moves. With `children`, it
-    /// refills that with where the moves lead.
+    /// Returns how the state with this key ends play, and its number of moves. If `children` is
+    /// given, it is refilled with the children's keys and the moves' labels.
     fn expand(
         &mut self,
         key: StateKey<'_>,
@@ -189,7 +189,7 @@ impl<'v> State<'v> {
         Self::new(self.view, self.view.put_child(self.slot, mv))
     }
 
-    /// What a table notes of a move: its cost in a puzzle, and in a game 1 for an extra turn.
+    /// A move's label: its cost in a puzzle, and in a game for two, 1 if it gives an extra turn.
     pub(crate) fn label(&self, mv: AnyMove) -> u32 {
         self.view.label(self.slot, mv)
     }
@@ -211,7 +211,7 @@ impl<'v> State<'v> {
         Name(self, mv)
     }
 
-    /// Returns true if it solves a puzzle.
+    /// Returns true if this state is a goal of a puzzle.
     pub(crate) fn is_goal(&self) -> bool {
         self.view.is_goal(self.slot)
     }

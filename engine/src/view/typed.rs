@@ -136,12 +136,12 @@ struct Place<S: GameState> {
 }
 
 impl<S: GameState> TypedView<'_, S> {
-    /// The typed form of one of this view's states.
+    /// Borrows one of this view's states with its real type.
     pub(crate) fn state(&self, state: &State<'_>) -> Ref<'_, S> {
         self.at(state.slot)
     }
 
-    /// The typed form of a state's legal move with this `index`. Its moves must have been counted.
+    /// Returns a state's legal move with this `index`. Its moves must have been counted.
     pub(crate) fn typed_move(&self, state: &State<'_>, index: usize) -> S::Move {
         self.resolve(state.slot, AnyMove::Legal(index))
     }

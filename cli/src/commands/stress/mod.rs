@@ -1,4 +1,6 @@
 //! `stress`: hunts for an input on which a program, or one of the problem's solvers, is wrong.
+//!
+//! `trial` tries one input, `program` runs the program, and `shrink` makes a failing input smaller.
 
 mod program;
 mod shrink;

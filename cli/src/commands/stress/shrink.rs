@@ -1,5 +1,7 @@
-//! Makes a failing input smaller. It knows no format: it proposes edits to the text, and the
-//! problem's own validator throws out those that make no sense.
+//! Makes a failing input smaller.
+//!
+//! It knows no format: it proposes edits to the text, and the problem's own validator throws out
+//! those that make no sense.
 
 use super::trial::{Mismatch, Outcome, Trial};
 use crate::interrupt;

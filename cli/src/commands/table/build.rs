@@ -1,4 +1,4 @@
-//! `table build`.
+//! `table build`: solves every reachable state, and saves a tablebase.
 
 use super::claims::print_claims;
 use crate::commands::context::Context;

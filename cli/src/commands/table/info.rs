@@ -1,4 +1,4 @@
-//! `table info`.
+//! `table info`: describes a tablebase or proof without checking it.
 
 use crate::commands::flags::LimitFlags;
 use crate::records::{self, Format};

@@ -1,4 +1,6 @@
-//! `table`: builds, checks and describes the files that hold tables and proofs.
+//! `table`: the subcommands for the files that hold tablebases and proofs.
+//!
+//! `build` makes a file, `verify` checks it, and `info` describes it. `claims` prints its answers.
 
 mod build;
 mod claims;

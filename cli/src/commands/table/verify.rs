@@ -1,4 +1,4 @@
-//! `table verify`.
+//! `table verify`: checks a tablebase or proof against the rules.
 
 use super::claims::print_claims;
 use super::info::{about, open};
