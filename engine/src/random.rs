@@ -20,7 +20,7 @@ impl Random {
         Self(Pcg32::new(seed ^ stream.wrapping_mul(0x9E37_79B9_7F4A_7C15), stream))
     }
 
-    /// A whole number in `range`. The type does not change it.
+    /// A random integer in `range`. The result does not depend on the integer type.
     ///
     /// # Panics
     ///
@@ -42,7 +42,7 @@ impl Random {
         ((u128::from(self.0.next_u64()) * len as u128) >> 64) as usize
     }
 
-    /// True `percent` times in a hundred.
+    /// Returns true with a probability of `percent` in a hundred.
     #[inline]
     pub fn chance(&mut self, percent: u32) -> bool {
         self.number(0..=99) < percent

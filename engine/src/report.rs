@@ -43,7 +43,7 @@ impl<T> Report<T> {
         Report { outcome: self.outcome.map(convert), stats: self.stats }
     }
 
-    /// Has a stop for memory say that packed states would help, if they would.
+    /// Adds `packing_advice`, if there is any, to a stop at the memory limit.
     pub(crate) fn advised(mut self, packing_advice: Option<&'static str>) -> Self {
         if let Err(stop @ Stop { reason: Reason::Memory, .. }) = &mut self.outcome {
             stop.packing_advice = stop.packing_advice.or(packing_advice);
@@ -77,12 +77,12 @@ pub struct Stats {
 }
 
 impl Stats {
-    /// How many times the moves of a state were searched.
+    /// The number of states that were expanded.
     pub fn nodes(&self) -> u64 {
         self.nodes
     }
 
-    /// Time on the clock.
+    /// The elapsed wall-clock time.
     pub fn time(&self) -> Duration {
         self.time
     }
@@ -149,7 +149,7 @@ impl<M> Plan<M> {
         self.cost
     }
 
-    /// Whether it is proved that no solution costs less.
+    /// Returns true if it is proved that no solution costs less.
     pub fn is_optimal(&self) -> bool {
         self.optimal
     }
@@ -179,7 +179,7 @@ pub enum Reason {
     /// Play can return to an earlier state, which this solver cannot value.
     #[error("the game has a cycle, so it needs the retrograde solver")]
     Cycle,
-    /// A solver that proves nothing found no plan.
+    /// An incomplete solver, such as `evolve`, found no plan.
     #[error("no plan was found, which does not prove that there is none")]
     GaveUp,
     /// The line found does not replay, so a hook breaks its contract.
@@ -203,7 +203,8 @@ pub enum Reason {
     /// A file in the work folder could not be written or read, as on a full disk.
     #[error("the work folder failed")]
     Disk,
-    /// A saved table cannot be read or written, or was made for other rules.
+    /// A saved tablebase or pattern database cannot be read or written, or was made for other
+    /// rules.
     #[error("the table cannot be used")]
     Table,
     /// An entry of a table or proof does not follow from the rules.
@@ -266,7 +267,7 @@ impl Stop {
         Self { detail: Some(detail), ..reason.into() }
     }
 
-    /// What went wrong, without the words of the reason if there are more precise ones.
+    /// The detailed message if there is one, or else the reason's general text.
     pub(crate) fn cause(&self) -> String {
         self.detail.clone().unwrap_or_else(|| self.reason.to_string())
     }

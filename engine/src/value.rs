@@ -35,7 +35,7 @@ impl Value {
         }
     }
 
-    /// What a move to a position of this value is worth to the player who makes it.
+    /// The value of a move to a position of this value, for the player who makes it.
     pub(crate) fn before_move(self, same_player: bool) -> Self {
         match self {
             Self::Score(score) if !same_player => Self::Score(score.saturating_neg()),
@@ -45,7 +45,8 @@ impl Value {
         }
     }
 
-    /// Whether both can be true of one position. One may be a score, and the other only who wins.
+    /// Returns true if both can be true of one position. One may be a score, and the other only who
+    /// wins.
     pub(crate) fn agrees_with(self, other: Self) -> bool {
         if discriminant(&self) == discriminant(&other) {
             self == other

@@ -1,4 +1,4 @@
-//! A digest of how rules behave, so that saved work is not taken for that of other rules.
+//! A digest of how rules behave, so that a file saved under other rules is not reused.
 //!
 //! It covers a fixed sample of states, so it cannot see a change that shows only in others. The
 //! sample and the digest are part of the formats of work folders and tables.

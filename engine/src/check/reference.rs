@@ -1,5 +1,5 @@
-//! The reference graph: a small game listed whole, or the first moves of a large one. Hooks and
-//! solvers are held against it.
+//! The reference graph: all states of a small game, or the opening of a large one. Hooks and
+//! solvers are checked against it.
 
 use crate::game::{Game, Referee};
 use crate::limits::Meter;
@@ -10,7 +10,7 @@ use hashbrown::HashSet;
 /// An opening ends with the layer that brings it to this many states. That layer may be too wide
 /// to list, so the numbers are tried in turn.
 const OPENING_STATES: [usize; 4] = [2000, 200, 20, 2];
-/// The states that hooks put in place of others may make a graph this many times larger.
+/// Adding the states that hooks substitute for others may enlarge a graph by this factor.
 const WIDENING: u64 = 10;
 
 /// A hook that is wrong in a state.
@@ -30,7 +30,7 @@ type Rule<'f, S, T> = dyn Fn(&S, &[(<S as GameState>::Move, Option<T>)]) -> Opti
 
 pub(crate) struct ReferenceGraph<'r, S: GameState> {
     pub(crate) referee: Referee<'r, S>,
-    /// It is plain, unless states are merged by `canonical`.
+    /// The game without hooks, except for `canonical` in a merged graph.
     game: Game<'r, S>,
     graph: Graph<S>,
     /// In a merged graph, the starts and children that are not listed themselves, each with the

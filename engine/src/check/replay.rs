@@ -7,7 +7,7 @@ use crate::game::{Game, Objective};
 use crate::view::{AnyGame, AnyMove, State, TypedGame};
 use crate::{Plan, Reason, Stop, Weighted};
 
-/// Why some moves are no solution. Moves are numbered from 1, and given by their text.
+/// Why a sequence of moves is not a solution. Moves are numbered from 1, and given by their text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum FalseLine {
     #[error("move {0}, `{1}`, comes after the win")]
@@ -127,8 +127,9 @@ pub(crate) fn follow<S: Weighted>(
     replayed_plan(game, (starts, start), game.moves_at(&starts[start], &indices), heuristic)
 }
 
-/// The first of so many real `starts` that begins the chain which follows them among the starts of
-/// `game`, and the index of the cheapest move to each later link.
+/// Recovers the moves of a chain of canonical states. The starts of `game` are `starts` real ones,
+/// followed by the chain. Returns the first real start that begins the chain, and the index of the
+/// cheapest move to each later state.
 fn find_moves(game: &dyn AnyGame, starts: usize) -> Option<(usize, Vec<usize>)> {
     let view = game.view();
     let at = |index: usize| State::start(&*view, index);

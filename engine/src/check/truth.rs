@@ -1,7 +1,7 @@
 //! The true values of a reference graph's states, each straight from its definition.
 //!
-//! A state whose value hangs on moves that are not listed has none. So has one whose score or
-//! Grundy value hangs on a cycle.
+//! A state has no value if that depends on moves outside the graph, or if its score or Grundy value
+//! depends on a cycle.
 
 use super::ReferenceGraph;
 use crate::GameState;
@@ -9,7 +9,7 @@ use crate::game::Referee;
 use std::cmp::Ordering;
 use std::fmt;
 
-/// The most that is known of a state, as a start of its own.
+/// The true value of a state, taken as a start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Truth {
     /// The cost of a cheapest solution, if there is one.

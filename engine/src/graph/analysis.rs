@@ -15,12 +15,12 @@ use num_bigint::BigUint;
 /// The distance of a state from which no goal can be reached.
 const NO_WAY: u32 = u32::MAX;
 
-/// The costly measures.
+/// The measures that need the whole graph.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum Figures {
     Puzzle(PuzzleFigures),
-    /// The states of each fate, for the player to move.
+    /// The numbers of won, lost and drawn states, for the player to move.
     Game {
         won: u64,
         lost: u64,
@@ -160,7 +160,7 @@ fn analyse_puzzle(
     let mut best_starts: HashMap<usize, Vec<usize>> = HashMap::new();
     for start in 0..view.facts().starts {
         meter.check_step(start)?;
-        // A merged graph holds another form of the start, whose moves have other names.
+        // A merged graph holds the start's canonical form, whose moves have other names.
         let real = State::start(view, start);
         let state = real.number().ok_or(Reason::UnsoundHook)?;
         if Some(distances[state]) != shortest {

@@ -20,15 +20,16 @@ use std::time::Duration;
 /// The nodes of a turn, for the greedy search that follows the guide, for a second one that follows
 /// the bound in case the fitness misleads, and for the others.
 const TURNS: [u32; 3] = [1024, 256, 128];
-/// It ends this part of its time early, up to a most, so that the plan can be written in time.
+/// The search ends early by one over this of its time limit, up to a cap, to leave time to write
+/// the plan.
 const SPARE_PART: u32 = 20;
 const MOST_SPARE_TIME: Duration = Duration::from_millis(500);
 
 /// Finds some solution from any of `starts` and then better ones, or proves that there is none.
 ///
-/// With a limit on time or nodes it goes on until then, unless it proves a plan cheapest. With
+/// With a limit on time or nodes it runs until that limit, unless it proves a plan cheapest. With
 /// neither, it returns its first plan. It stops with no answer only if it has no plan at all.
-/// [`Limits::on_progress`] hears of each stage as [`Known::CostBetween`].
+/// [`Limits::on_progress`] reports each improvement as [`Known::CostBetween`].
 ///
 /// ```
 /// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/dial.rs")); }
@@ -88,7 +89,7 @@ impl Lane<'_> {
 
 struct Portfolio<'p, 'a> {
     planner: &'p Planner<'a>,
-    /// The next first.
+    /// The searches, in the order of their next turns.
     lanes: VecDeque<Lane<'a>>,
     /// No solution costs less than this.
     floor: u64,

@@ -2,7 +2,8 @@
 //! (Zhang, "Complete anytime beam search", 1998).
 //!
 //! It is a breadth-first search that keeps only the most promising states of each layer. If the
-//! beam runs dry, it starts again at twice the width. One that dropped no state is a proof.
+//! beam empties, it restarts at twice the width. A run that dropped no state is exhaustive, and so
+//! a proof.
 
 use super::best_first::{BestFirst, Guide, Planner, Policy, Step, plan_with};
 use crate::game::Game;

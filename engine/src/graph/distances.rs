@@ -17,10 +17,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// A frame of a kept table fits the cache, so that checking it and copying it are quick.
+/// The frames of a saved pattern database fit the CPU cache, so checking and copying them is quick.
 const FRAME_BYTES: usize = 256 << 10;
 
-/// The distances to the goal in a simplified puzzle, at a byte each.
+/// A pattern database: the distances to the goal in a simplified puzzle, at a byte each.
 ///
 /// If every move of the real puzzle is at most one move of the simple one, they are lower bounds.
 ///
@@ -81,8 +81,8 @@ impl Distances {
         })
     }
 
-    /// The table that the [work folder](Limits::work_dir) holds under the name `about`. If there is
-    /// none, it is the one from `build`, which is then kept there. With no folder, it is just built.
+    /// Loads the pattern database named `about` from the [work folder](Limits::work_dir), or else
+    /// calls `build` and saves the result there. With no work folder, it only calls `build`.
     ///
     /// Another program builds its own table, unless the folder has a [version](crate::WorkDir::rules_version).
     /// The file is not compressed, so it loads at the speed of the disk. It is never removed.
@@ -142,8 +142,8 @@ impl Distances {
         log.replace(whole)
     }
 
-    /// Writes the table to a file, which appears whole or not at all. `about` must tell it from any
-    /// other, since the file knows nothing of the puzzle. Only this very program can load it.
+    /// Writes the pattern database to a file, atomically. `about` must identify it uniquely, since
+    /// the file knows nothing of the puzzle. Only the same executable can load it.
     pub fn save(&self, path: impl AsRef<Path>, about: &str, limits: &Limits) -> Report<()> {
         self.save_versioned(path, about, "", limits)
     }

@@ -1,4 +1,4 @@
-//! The [graph analysis](super::analysis) of a puzzle, for programs.
+//! The public interface to the [graph analysis](super::analysis) of a puzzle.
 
 use super::analysis::{Analysis, Figures, NodeClass, PuzzleFigures, analyse, list};
 use crate::game::{Game, Objective};
@@ -106,12 +106,12 @@ impl<'r, S: Puzzle> Measures<'r, S> {
         self.figures().dead_ends
     }
 
-    /// The most moves that any state needs which is no dead end.
+    /// The greatest distance to a goal, among the states that are not dead ends.
     pub fn hardest(&self) -> Option<u64> {
         self.figures().hardest
     }
 
-    /// The states that need so many, those nearest to the starts first.
+    /// The states at that distance, those nearest to the starts first.
     pub fn hardest_states(&self) -> impl Iterator<Item = S> {
         self.analysis.hardest_states().map(|index| self.state(index).into_owned())
     }

@@ -71,8 +71,8 @@ impl<S: GameState> Fates<S> {
         Ok(Self { graph, fates: BudgetedVec::new(meter.account()) })
     }
 
-    /// Adds the fates of the states that the starts of `typed` can reach. After a stop, the fates are
-    /// of no use.
+    /// Adds the fates of the states that the starts of `typed` can reach. After a stop, the fates
+    /// are invalid.
     pub(crate) fn extend(
         &mut self,
         typed: &TypedGame<'_, S>,

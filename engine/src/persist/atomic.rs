@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 /// The system gives up on a longer chain of links.
 const MOST_LINKS: usize = 40;
 
-/// What a new file must survive.
+/// The kind of failure that a new file must survive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Durability {
     /// A crash of the process. After a power cut the file may be empty.
@@ -23,7 +23,7 @@ pub enum Durability {
 ///
 /// # Errors
 ///
-/// Those of `contents` and of the system. The old file is then left as it was.
+/// Any error from `contents` or from the system. The old file is then left as it was.
 pub fn write_atomically(
     path: &Path,
     durability: Durability,

@@ -1,4 +1,4 @@
-//! Our own folder inside a work folder: its lock, and the names of its files.
+//! The engine's subfolder of a work folder: its lock, and the names of its files.
 
 use hashbrown::HashSet;
 use std::fs::{self, File, TryLockError};
@@ -22,7 +22,7 @@ pub(super) struct Searches {
     /// Those that may have a file. With the lock held, nobody else can add one.
     pub(super) saved: HashSet<u64>,
     pub(super) running: HashSet<u64>,
-    /// Whether a note has said that some search cannot be saved.
+    /// Whether the user has been told that some search cannot be saved.
     pub(super) has_apologised: bool,
 }
 
@@ -60,7 +60,7 @@ impl Folder {
     }
 }
 
-/// The search and the ending, if [`Folder::file`] could have made this name.
+/// The search's digest and the extension, if [`Folder::file`] could have made this name.
 fn parse_name(name: &str) -> Option<(u64, &str)> {
     let digest = |text: &str| u64::from_str_radix(text, 16).ok().filter(|_| text.len() == 16);
     let (stem, ending) = name.split_once('.')?;

@@ -1,5 +1,5 @@
-//! A file that only grows, by frames with checksums. Whatever a crash leaves of it, the frames up
-//! to some point are whole, so saving needs no pause for the disk and no second file.
+//! An append-only file of checksummed frames. A crash always leaves a valid prefix of the frames,
+//! so a checkpoint needs no `fsync` and no second file.
 
 use super::SavedSearch;
 use crate::Reason;
@@ -30,11 +30,11 @@ pub(crate) struct Place {
 
 /// What a frame means to the reader of a saved log.
 pub(crate) enum Progress {
-    /// It ends a piece of work.
+    /// The frame completes a unit of work.
     Whole,
-    /// It is of no use without those after it.
+    /// The frame is useless without those after it.
     Part,
-    /// It makes no sense here.
+    /// The frame is invalid at this point of the log.
     Damaged,
 }
 
@@ -48,7 +48,7 @@ pub(crate) struct Log<'f> {
 }
 
 struct Tail {
-    /// It is made when the first bytes must go out.
+    /// The file is created at the first write.
     file: Option<(File, PathBuf)>,
     written: u64,
     /// The frames after those bytes. Before there is a file, it starts with room for the header.
@@ -80,13 +80,13 @@ impl<'f> Log<'f> {
         Self { job, is_scratch, tail: Mutex::new(tail) }
     }
 
-    /// A log that goes when it is dropped, unless it is put [in place of](Self::replace) another.
+    /// A temporary log, which is deleted on drop unless it [replaces](Self::replace) another.
     pub(crate) fn scratch(job: &Arc<SavedSearch<'f>>) -> Self {
         Self::new(Arc::clone(job), true)
     }
 
-    /// The job's own log. `read` sees each saved frame, up to the first that is damaged. Whatever
-    /// follows the last whole piece of work is then cut off.
+    /// Opens the search's log, and calls `read` on each frame before the first damaged one.
+    /// Whatever follows the last complete unit of work is then cut off.
     pub(crate) fn open(
         job: Arc<SavedSearch<'f>>,
         read: &mut ReadFrame<'_>,
@@ -197,7 +197,7 @@ impl<'f> Log<'f> {
         Ok(Place { offset, len })
     }
 
-    /// The payload at `place`, by way of `buffer`.
+    /// Reads the payload at `place`, using `buffer` as storage.
     pub(crate) fn read<'b>(
         &self,
         place: Place,
@@ -277,7 +277,7 @@ impl<'f> Log<'f> {
         }
     }
 
-    /// Takes the frames of `scratch` in place of this log's, all at once.
+    /// Atomically replaces this log's frames with those of `scratch`.
     pub(crate) fn replace(&self, scratch: Self) -> Result<(), Reason> {
         scratch.flush()?;
         let (tail, new) = (&mut *self.tail(), &mut *scratch.tail());
@@ -293,7 +293,7 @@ impl<'f> Log<'f> {
         Ok(())
     }
 
-    /// Ends the log of a search. One that `is_done` needs it no more.
+    /// Closes the log, and deletes it if the search `is_done`.
     pub(crate) fn close(&self, is_done: bool) {
         if is_done {
             self.remove();

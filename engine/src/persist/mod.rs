@@ -28,8 +28,8 @@ use std::sync::Arc;
 
 type Notify = dyn Fn(&str) + Send + Sync;
 
-/// A folder in which searches save their work, so that they go on after a stop or a crash.
-/// [`bfs`](crate::bfs) and [`explore`](crate::explore) also use it when memory runs short.
+/// A folder in which searches keep checkpoints, so that they can resume after a stop or a crash.
+/// [`bfs`](crate::bfs) and [`explore`](crate::explore) also spill to it when memory runs short.
 ///
 /// Those two, [`minimax`](crate::minimax) and [`grundy`](crate::grundy) need a
 /// [`Packing`](crate::Packing) or ranks for it, and [`iddfs`](crate::iddfs) needs nothing.
@@ -78,20 +78,20 @@ impl WorkDir {
     /// Lets saved work outlive this build of the program, for as long as `version` stays the same.
     /// Change it whenever the rules, a hook or the packing change.
     ///
-    /// By default, only the very program that saved some work goes on with it.
+    /// By default, only the same executable that wrote a checkpoint resumes from it.
     #[must_use]
     pub fn rules_version(self, version: &str) -> Self {
         Self { rules: RulesId::new(version), ..self }
     }
 
-    /// Calls `notify` with a sentence when a search goes on with saved work, sets some aside as
-    /// damaged or outdated, moves to the disk, or cannot save.
+    /// Calls `notify` with a message when a search resumes from a checkpoint, rejects one as
+    /// damaged or outdated, spills to disk, or cannot save.
     #[must_use]
     pub fn on_note(self, notify: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self { notify: Some(Arc::new(notify)), ..self }
     }
 
-    /// Says why a search cannot be saved. Of a batch of them, one is enough.
+    /// Reports why a search cannot be saved. Only the first such note is shown.
     pub(crate) fn note_unable(&self, note: &str) {
         if !std::mem::replace(&mut self.folder.searches().has_apologised, true) {
             self.note(note);

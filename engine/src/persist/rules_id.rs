@@ -1,5 +1,5 @@
-//! Says which rules something stored was made under. Work folders, tables, proofs, pattern
-//! databases and the stamps of outputs all ask here.
+//! Identifies the rules under which a file was stored. Checkpoints, tablebases, proofs, pattern
+//! databases and output stamps all use this.
 
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
@@ -32,7 +32,7 @@ fn program_digest() -> io::Result<u64> {
 #[derive(Clone, Debug, Default)]
 pub struct RulesId(Option<Arc<str>>);
 
-/// Who made a stored file, as the current rules see it.
+/// How the rules that made a stored file relate to the current ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Maker {
     SameRules,

@@ -1,7 +1,8 @@
-//! One search's claim on a work folder.
+//! One search's handle on a work folder.
 //!
-//! Its file is named by two digests. That of the search is cheap, and says what is asked. That of
-//! the rules takes a sample of play, so it is worked out only when there is a file to find or make.
+//! Its file is named by two digests. That of the search is cheap, and identifies the question. That
+//! of the rules needs a sample of play, so it is computed only when there is a file to open or
+//! create.
 
 use super::WorkDir;
 use super::folder::{KEPT, SCRATCH};
@@ -97,13 +98,13 @@ impl<'f> SavedSearch<'f> {
         self.dir.note(note);
     }
 
-    /// Records what went wrong with a file, for the stop to tell.
+    /// Records a file error, so that the `Stop` can report it.
     pub(super) fn fail(&self, verb: &str, path: &Path, why: impl std::fmt::Display) -> Reason {
         self.disk.fault.get_or_init(|| format!("cannot {verb} {}: {why}", path.display()));
         Reason::Disk
     }
 
-    /// Says that saving has failed, in a search that can do without.
+    /// Reports that saving has failed, in a search that continues without checkpoints.
     pub(crate) fn note_unsaved(&self, reason: Reason) {
         let why = self.disk.fault.get().cloned().unwrap_or_else(|| reason.to_string());
         self.note(&format!("{why}; the work goes on, but is not saved"));

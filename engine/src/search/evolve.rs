@@ -78,7 +78,7 @@ struct Breeder<'a, S: Fitness> {
     random: Random,
     counter: NodeCounter<'a>,
     moves: Moves<S::Move>,
-    /// Pays for two generations whose lines have `paid_length` moves.
+    /// Reserves memory for two generations whose lines have `paid_length` moves.
     reservation: Reservation,
     paid_length: usize,
 }
@@ -139,7 +139,8 @@ impl<S: Fitness> Breeder<'_, S> {
         }
     }
 
-    /// Plays and scores an individual, changing about `mutations` moves. True if it wins.
+    /// Plays and scores an individual, changing about `mutations` moves. Returns true if it reaches
+    /// a goal.
     fn play(
         &mut self,
         start: &S,

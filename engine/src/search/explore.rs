@@ -123,7 +123,8 @@ pub(super) fn count<S>(
     max_depth: Option<u64>,
     meter: &Meter<'_>,
 ) -> Result<Census, Stop> {
-    // This is not paid from the budget, all of which a sweep may hold before it goes on to disk.
+    // This is not charged to the budget, since a sweep may hold all of that before it spills to
+    // disk.
     let mut widths = layers.saved_widths();
     let mut states: u64 = widths.iter().sum();
     while let width @ 1.. = layers.width() {

@@ -1,4 +1,4 @@
-//! Finds the saved work of a search.
+//! Finds the checkpoint of a search in its work folder.
 
 use crate::check::fingerprint::{FULL_SAMPLE, fingerprint};
 use crate::game::{Game, Objective};
@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Solver {
     Bfs,
-    /// With its greatest depth.
+    /// `explore`, with its depth limit.
     Explore(Option<u64>),
     Iddfs,
     Minimax,

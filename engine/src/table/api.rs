@@ -1,4 +1,4 @@
-//! Tables for programs that call the solvers themselves.
+//! The public interface for building, saving and querying tablebases.
 
 use super::lookup::{AnswerKind, Lookup, best_move};
 use super::tabulation::{hold_to_sample, lacks_bytes, other_rules, other_version, outdated};
@@ -16,7 +16,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
-/// The rules of a table, the values that it holds, and the abilities of the game that it may use.
+/// Describes a tablebase: its rules, the kind of values, and the optional traits that it may use.
 #[must_use]
 pub struct Spec<'r, S: GameState> {
     game: Game<'r, S>,
@@ -77,7 +77,7 @@ impl<'r, S: GameState> Spec<'r, S> {
         Self::new(rules, Objective::two_player(), ValueKind::Grundy)
     }
 
-    /// Files states under their ranks. That takes far less room than bytes do.
+    /// Uses the ranks of states as keys, which takes far less space than packed bytes.
     pub fn ranked(self) -> Self
     where
         S: Ranked,
@@ -85,7 +85,7 @@ impl<'r, S: GameState> Spec<'r, S> {
         Self { game: self.game.saved_as_ranks(), ..self }
     }
 
-    /// Solves distances and outcomes by the game's moves backwards.
+    /// Solves distances and outcomes by unmaking moves, so that no edges are stored.
     pub fn retractable(self) -> Self
     where
         S: Retractable,
@@ -136,7 +136,7 @@ impl<'r, S: GameState> Spec<'r, S> {
     }
 }
 
-/// The value of every state that some starts can reach, in memory or in a file.
+/// A tablebase, in memory or in a file: the value of every state reachable from some starts.
 #[doc(alias("tablebase", "endgame table", "database", "strong solution"))]
 pub struct Table<'r, S: GameState> {
     spec: Spec<'r, S>,
@@ -171,7 +171,7 @@ impl<S: GameState> Table<'_, S> {
     ///
     /// # Errors
     ///
-    /// Those of [`value`](Self::value).
+    /// The same as for [`value`](Self::value).
     pub fn best_move(&self, state: &S) -> Result<Option<S::Move>, Stop> {
         let best = self.stored.best_move(&self.spec.at(std::slice::from_ref(state)))?;
         Ok(best.map(|index| self.spec.game.legal_moves(state)[index]))
@@ -179,8 +179,8 @@ impl<S: GameState> Table<'_, S> {
 
     /// Writes the table to a file, which appears whole or not at all.
     ///
-    /// A table cannot look into the rules. So `about` must tell them from any others, as the text
-    /// that they were read from does.
+    /// A table cannot identify the rules by itself. So `about` must identify them uniquely; the
+    /// text that they were parsed from will do.
     pub fn save(&self, path: impl AsRef<Path>, about: &str, limits: &Limits) -> Report<()> {
         self.stored.save(&self.spec.at(&[]), (path.as_ref(), about), &self.spec.rules_id, limits)
     }
@@ -246,7 +246,7 @@ impl Stored {
             let _ = file.adopt(rules_id, std::slice::from_ref(&table.label));
             Ok(())
         };
-        // The current rules need not expect the states that other rules have saved.
+        // The current rules may panic on states that were saved under other rules.
         let checked = catch_unwind(AssertUnwindSafe(check));
         checked.unwrap_or_else(|_| Err(other_rules("the rules panic on one of its states")))?;
         Ok(table)

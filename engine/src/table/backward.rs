@@ -14,14 +14,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
 
-/// A list that has more than this share of all states is dropped, and they are found by their cells.
+/// A bucket with more than one in this many of all states drops its list; the cells are scanned
+/// instead.
 const LISTED_SHARE: usize = 32;
 /// A thread hands over the states that it has settled when it has this many.
 const HANDED_OVER: usize = 4096;
 /// Longer lists of steps are cleared of repeats by a bitmap.
 const SHORT_LIST: usize = 32;
 
-/// The settled states of one worth, whose parents have not heard of it.
+/// The states settled at one value, which is not yet propagated to their parents.
 struct Bucket {
     worth: TimedValue,
     cell: Cell,
@@ -32,14 +33,14 @@ struct Bucket {
 pub(super) struct Backward<'b> {
     job: &'b Solving<'b>,
     values: &'b Values,
-    /// The stored edges, or else the game's hook is asked.
+    /// The stored reverse edges, or `None` to call the game's `predecessors` hook.
     parents: Option<&'b Parents>,
     /// Whether a pair of states counts as one edge. Merged states need that, as a state may have
     /// two moves into a class that has one move back to it.
     drops_repeats: bool,
-    /// In the order in which they are due.
+    /// The buckets, in the order in which they must be propagated.
     buckets: Mutex<BTreeMap<(u64, u64, i64), Bucket>>,
-    /// How many states have gone into them.
+    /// How many states have been added to the buckets.
     settled: AtomicUsize,
 }
 

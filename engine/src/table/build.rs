@@ -10,7 +10,7 @@ use crate::limits::{Meter, WorkerPool};
 use crate::table::format::{Entries, Entry, Index, KeyList, TimedValue, ValueKind, Values};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-/// This many edges are stored without a thought, and two more for each state.
+/// Edges are always stored if there are at most this many, plus two for each state.
 const FEW_EDGES: u64 = 1 << 22;
 /// A game that needs more sweeps is so deep that its edges are stored after all, if they fit.
 const MANY_SWEEPS: u64 = 256;
@@ -93,7 +93,7 @@ fn solve(job: &Solving<'_>) -> Result<Values, Reason> {
     })
 }
 
-/// The number of moves in all, and their label if all have the usual one.
+/// Counts all moves, and returns their label too if all have the default one.
 fn survey(job: &Solving<'_>) -> Result<(u64, Option<u32>), Reason> {
     let usual = u32::from(job.kind == ValueKind::Cost);
     let (edges, has_others) = (AtomicU64::new(0), AtomicBool::new(false));

@@ -1,7 +1,7 @@
 //! The checker of tables and proofs.
 //!
-//! It walks from the starts through the states that have entries, and holds each entry to one rule:
-//! it may say no more than follows from the entries of the state's children. A child with no entry
+//! It walks from the starts through the states that have entries, and checks one rule: an entry may
+//! claim no more than follows from the entries of the state's children. A child with no entry
 //! counts as unknown. A win or a solution is one move longer than the one that it rests on, so
 //! entries that form a cycle cannot support each other.
 //!
@@ -19,14 +19,14 @@ use std::fmt::Debug;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// So many of the states that `canonical` replaces are also held against their own moves.
+/// This many of the states that `canonical` replaces are also checked against their own moves.
 const SPOT_CHECKS: u64 = 100_000;
 
 /// What a table that has passed its check says.
 pub(crate) struct Checked {
     /// The entry of each start.
     pub(crate) starts: Vec<Entry>,
-    /// Whether a state's canonical form has stood in for it.
+    /// Whether `canonical` replaced any state during the check.
     pub(crate) has_merged: bool,
 }
 
@@ -175,7 +175,7 @@ pub(crate) fn bounds_from(
     Entry::exact(TimedValue { amount: mex, tempo: height })
 }
 
-/// The rule itself.
+/// Checks that an entry claims no more than its children's entries imply.
 pub(crate) fn judge(
     kind: ValueKind,
     is_whole: bool,
@@ -184,7 +184,8 @@ pub(crate) fn judge(
     derived: Entry,
 ) -> Result<(), Stop> {
     let follows = entry.low <= derived.low && derived.high <= entry.high;
-    // An infinite worth gets no better with each move, so it could rest on itself.
+    // An infinite value does not change from move to move, so it could justify itself through a
+    // cycle.
     let is_finite = entry.low != TimedValue::BEST
         && (entry.high != TimedValue::WORST || kind == ValueKind::Cost);
     if follows && is_finite && (entry.is_exact() || !is_whole) {
@@ -193,7 +194,7 @@ pub(crate) fn judge(
     Err(unsound(state, &mismatch(kind, entry, derived)))
 }
 
-/// Counts a merge, and says whether it is among the first.
+/// Counts a merge. Returns true if it is early enough to get a spot check.
 fn is_due(merges: &AtomicU64) -> bool {
     merges.load(Relaxed) < SPOT_CHECKS && merges.fetch_add(1, Relaxed) < SPOT_CHECKS
 }

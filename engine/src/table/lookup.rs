@@ -8,7 +8,7 @@ use crate::view::{AnyMove, State};
 use crate::{Fate, Stop};
 use hashbrown::HashTable;
 
-/// The form of the values that a solver gives.
+/// The kind of answer that a solver gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum AnswerKind {
     Cost,
@@ -20,7 +20,7 @@ pub(crate) enum AnswerKind {
 }
 
 impl AnswerKind {
-    /// The form that has all that a table of this `kind` knows.
+    /// The most detailed kind of answer that a tablebase of this `kind` can give.
     pub(crate) fn all_of(kind: ValueKind) -> Self {
         match kind {
             ValueKind::Cost | ValueKind::Estimate => Self::Cost,
@@ -30,7 +30,7 @@ impl AnswerKind {
         }
     }
 
-    /// The form that `value` has.
+    /// The kind of answer that `value` is.
     pub(crate) fn of(value: Value) -> Self {
         match value {
             Value::Solved(_) | Value::Unsolvable => Self::Cost,
@@ -41,7 +41,7 @@ impl AnswerKind {
         }
     }
 
-    /// The table that is made for such values.
+    /// The kind of tablebase to build for such answers.
     pub(crate) fn kind(self) -> ValueKind {
         match self {
             Self::Cost => ValueKind::Cost,
@@ -78,7 +78,7 @@ impl AnswerKind {
     }
 }
 
-/// The entries of some table, by the literal states of its game.
+/// Looks up a tablebase's entries by state, rather than by key.
 pub(crate) struct Lookup<'l> {
     pub(crate) kind: ValueKind,
     pub(crate) find: &'l dyn Fn(&State<'_>) -> Result<Option<Entry>, Stop>,
@@ -90,8 +90,8 @@ impl Lookup<'_> {
         Ok((self.find)(state)?.unwrap_or(self.kind.unknown()))
     }
 
-    /// What the table says of a state, or else of its children. A composed position often follows no
-    /// move, and so has no entry.
+    /// The entry of a state, or else one derived from its children. A position that a user has set
+    /// up is often unreachable, and so has no entry.
     pub(crate) fn look(&self, state: &State<'_>) -> Result<Entry, Stop> {
         let own = self.entry(state)?;
         if own != self.kind.unknown() || self.kind == ValueKind::Grundy || state.is_goal() {

@@ -8,8 +8,9 @@ use crate::Reason;
 use crate::store::BudgetedVec;
 use crate::table::format::{Entry, TimedValue, ValueKind, Values};
 
-/// So many of a state's children wait at first. Four times as many do at each return to it, which
-/// keeps both the stack and the number of returns small where states have thousands of moves.
+/// At first only this many of a state's children are pushed, and four times as many at each return
+/// to it. That keeps both the stack and the number of returns small where states have thousands of
+/// moves.
 const FIRST_QUOTA: usize = 16;
 
 /// A state that is being valued.
@@ -32,7 +33,8 @@ pub(super) fn solve(job: &Solving<'_>, values: &Values) -> Result<(), Reason> {
         let mut stuck = Some((root, FIRST_QUOTA));
         loop {
             if let Some((state, quota)) = stuck.take() {
-                // A path that has entered a cycle repeats, so one checkpoint finds it (Brent).
+                // A path that has entered a cycle repeats, so comparing with one earlier state
+                // finds it (Brent).
                 if path.len().checked_ilog2().is_some_and(|log| path[(1 << log) - 1].state == state)
                 {
                     return Err(Reason::Cycle);
@@ -87,7 +89,7 @@ fn try_to_settle(
     Ok(true)
 }
 
-/// The least value that none of `count` children has, and the height above them.
+/// The mex of `count` children, with the length of the longest game from their parent.
 fn mex(
     children: impl Iterator<Item = TimedValue>,
     count: usize,

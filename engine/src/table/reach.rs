@@ -12,10 +12,12 @@ use std::collections::BTreeMap;
 
 /// About this many moves are made in one round, by all threads.
 const ROUND_MOVES: usize = 1 << 16;
-/// A round is dealt out in this many shares. That is fixed, so that numbers do not depend on threads.
+/// A round is split into this many shares. That is fixed, so that numbering does not depend on
+/// threads.
 const SHARES: usize = 32;
 
-/// Every state that `starts` can reach. They are hashed until a bitmap of their ranks pays.
+/// Every state that `starts` can reach. They are hashed until there are enough to justify a bitmap
+/// of ranks.
 pub(super) fn all(
     game: Tabulation<'_>,
     starts: &KeyList,
@@ -49,7 +51,7 @@ pub(super) fn all(
     Ok(Index::Hashed(set))
 }
 
-/// Goes on in a bitmap. The states of `set` from `next` on have not been expanded.
+/// Continues the enumeration in a bitmap. The states of `set` from `next` on are not expanded yet.
 fn flood(
     game: Tabulation<'_>,
     mut marks: Marks,
@@ -174,7 +176,7 @@ impl<'r> Rounds<'r> {
         Self { pool, meter, game, shares: Vec::new(), len: 1 }
     }
 
-    /// The children of `states` that are to `keep`.
+    /// Lists the children of `states` that `keep` accepts.
     fn expand(
         &mut self,
         set: &KeySet,

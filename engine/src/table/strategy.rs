@@ -25,7 +25,7 @@ impl Aim {
         }
     }
 
-    /// Whether play must end for it, so that it cannot rest on a cycle.
+    /// Returns true if the aim requires play to end, so that its proof cannot rest on a cycle.
     fn needs_an_end(self) -> bool {
         matches!(self, Self::AtLeast(1..) | Self::AtMost(..0))
     }
@@ -47,8 +47,8 @@ impl Aim {
     }
 }
 
-/// A solver's worth of a state. It need only be on the right side of the aim, and has a tempo only
-/// if the solver knows distances.
+/// A solver's value for a state. It need only be on the right side of the aim, and has a `tempo`
+/// only if the solver knows distances.
 pub(crate) type Oracle<'o> = dyn FnMut(StateKey<'_>, Aim) -> Result<TimedValue, Stop> + 'o;
 
 pub(crate) struct Strategy<'s> {
@@ -165,7 +165,8 @@ impl<'s> Strategy<'s> {
         Ok(())
     }
 
-    /// The place of a move that keeps `aim`. One to a state that is proved already adds nothing.
+    /// The index of a move that achieves `aim`. A move to a state that is proved already adds no
+    /// entries.
     fn choose(&self, aim: Aim, oracle: &mut Oracle<'_>) -> Result<usize, Stop> {
         let (kind, Steps { keys, labels }) = (self.kind, &self.steps);
         let hurries = self.hurries && aim.needs_an_end();

@@ -10,7 +10,7 @@ use crate::table::format::{Entry, ValueKind, Values};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Makes the sweeps with these numbers, from 0, and says whether the values are then final.
+/// Runs the given range of sweeps, numbered from 0. Returns true if the values have converged.
 pub(super) fn solve(
     job: &Solving<'_>,
     values: &Values,

@@ -7,7 +7,8 @@ use crate::table::format::{PartLabel, TimedValue, ValueKind};
 use crate::view::{AnyGame, Facts, State, Steps, View};
 use crate::{Reason, Stop};
 
-/// A small table gets a sample of this many moves for each entry, so that many of them stay cheap.
+/// A small tablebase samples this many moves per entry for its fingerprint, so that building many
+/// stays cheap.
 const SAMPLE_AN_ENTRY: u64 = 64;
 
 /// A game whose states have keys, and the kind of values that are wanted for them. The game uses no
@@ -18,7 +19,7 @@ pub(crate) struct Tabulation<'g> {
     pub(crate) kind: ValueKind,
 }
 
-/// Why a game can have no table.
+/// The error for a game whose states have neither ranks nor a packing.
 pub(crate) fn lacks_bytes() -> Stop {
     let advice = "the states have no bytes: derive serde's `Serialize` and `Deserialize`, and add \
         `.packed()` to the solvers, or from Rust `packing` to the game";
@@ -29,12 +30,12 @@ pub(crate) fn other_rules(why: &str) -> Stop {
     Stop::explained(Reason::Table, format!("it was made for other rules: {why}"))
 }
 
-/// The refusal of a table whose rules had another declared `version`.
+/// The error for a tablebase that was built under another declared `version` of the rules.
 pub(crate) fn other_version(version: &str) -> Stop {
     other_rules(&format!("their version was {version:?}"))
 }
 
-/// The refusal of another program's table, given why its check ended.
+/// The error for another program's tablebase, given the `stop` that ended its check.
 pub(crate) fn outdated(stop: Stop) -> Stop {
     match stop.reason() {
         Reason::FalseTable | Reason::Packing => {

@@ -7,7 +7,7 @@ use crate::table::format::{Index, KeyCursor, MISSING, PaletteCache, ValueKind};
 use crate::view::Steps;
 
 /// One thread's view of a game whose states have been numbered.
-// Threads write to theirs all the time, so no two may share a cache line.
+// Each thread writes to its walker constantly, so no two may share a cache line.
 #[repr(align(128))]
 pub(super) struct Walker<'w> {
     expander: Expander<'w>,
@@ -64,7 +64,7 @@ impl<'j> Solving<'j> {
 }
 
 impl Walker<'_> {
-    /// Lists the moves of a state, and does not make them.
+    /// Lists the moves of a state without applying them.
     pub(super) fn look(&mut self, state: usize) -> Result<Node, Reason> {
         self.nodes.tick()?;
         self.expander.open(self.index.key(state, &mut self.cursor), None)
@@ -76,7 +76,8 @@ impl Walker<'_> {
         let key = self.index.key(state, &mut self.cursor);
         let node = self.expander.open(key, Some(&mut self.steps))?;
         self.index.numbers_of(&self.steps.keys, &mut self.numbers);
-        // They were all found before, so only rules or hooks that do not repeat can lose one.
+        // Every child was found earlier, so only nondeterministic rules or hooks can make one
+        // missing.
         if !self.is_cut && self.numbers.contains(&MISSING) {
             return Err(Reason::UnsoundHook);
         }

@@ -21,7 +21,7 @@ pub(super) struct AgainstPlain<'c, P: Problem> {
 }
 
 impl<P: Problem> AgainstPlain<'_, P> {
-    /// The exact solvers, with their hooks or without.
+    /// The exact solvers, with hooks or, if `plain`, without.
     fn variants(&self, plain: bool) -> Vec<Variant> {
         let mut variants = self.problem.variants();
         variants.retain(|variant| {
@@ -101,7 +101,7 @@ impl<P: Problem> AgainstPlain<'_, P> {
         Some(truth_of(request.within(meter, |request| case.solve(request)).ok()?.value))
     }
 
-    /// Holds every solver with its hooks against the `truth` that the `plain` one has found.
+    /// Compares every solver, with its hooks, with the `truth` that the `plain` one found.
     fn compare(
         &self,
         case: &TypedPosition<P>,
@@ -133,7 +133,7 @@ impl<P: Problem> AgainstPlain<'_, P> {
     }
 
     /// Follows a wrong answer of the `hooked` solver from `start` towards the end of the game, and
-    /// checks the hooks around each state on the way. It begins where a hook is wrong.
+    /// checks the hooks around each state on the way, since the error originates at a wrong hook.
     fn find_the_hook(
         &self,
         start: &P::State,

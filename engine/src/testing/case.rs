@@ -28,7 +28,7 @@ pub(super) enum Effort {
     Given,
     /// The case is one of many generated ones, so it gets one line of play.
     Generated,
-    /// Nothing more, since an earlier pass has done that.
+    /// The case is only enumerated, since an earlier pass has done the other checks.
     Listing,
 }
 

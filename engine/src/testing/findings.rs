@@ -22,7 +22,7 @@ impl Fault {
         self.hook
     }
 
-    /// A flaw, with a picture of its state.
+    /// The fault for a `flaw`, with a picture of its state.
     pub(super) fn in_state<P: Problem>(case: &TypedPosition<P>, flaw: Flaw<P::State>) -> Self {
         let picture = P::draw(case.referee().rules, &flaw.state);
         let report = format!("{}\nin the state\n{}", flaw.message, picture.trim_end());

@@ -59,7 +59,7 @@ impl Kit {
     ///
     /// # Errors
     ///
-    /// Those of [`check`](super::check), and also if the problem refuses an option.
+    /// The same as for [`check`](super::check), and also if the problem rejects an option.
     pub fn check<P: Problem>(&self, inputs: &[&str]) -> Result<Coverage, Fault> {
         let options: Vec<(&str, &str)> =
             self.options.iter().map(|(name, value)| (&**name, &**value)).collect();
@@ -119,7 +119,8 @@ fn generate(problem: &ErasedProblem) -> Result<Vec<String>, Fault> {
         })?;
         let Some(input) = input else { break };
         let is_small = SMALL_SIZES.contains(&size);
-        // A large case that cannot be read at all may be meant for a roomier form of the problem.
+        // A large case that cannot be read at all may be meant for a variant of the problem with
+        // larger states.
         on_input(&input, || match problem.validate(&input, None, &Limits::new()) {
             Err(error) if is_small || can_read(problem, &input) => {
                 Err(unreadable("generate", &error))

@@ -34,8 +34,8 @@ impl<'c, S: GameState> SolverCheck<'c, S> {
         Self { problem, graph, truths, limits }
     }
 
-    /// Runs every solver on the case. One of the engine's that proves nothing is slow to give up,
-    /// and its plans are replayed anyway, so it runs only if no solver is exact.
+    /// Runs every solver on the case. An inexact built-in solver is slow to give up, and its plans
+    /// are replayed anyway, so it runs only if no solver is exact.
     pub(super) fn at_start<P: Problem<State = S>>(
         &self,
         case: &TypedPosition<P>,
@@ -142,7 +142,7 @@ impl<'c, S: GameState> SolverCheck<'c, S> {
         Some((variants.remove(index).to_string(), Expected::from(&solution)))
     }
 
-    /// Whether the move with this name is legal, and is not known to give the win away.
+    /// Returns true if the move with this name is legal, and is not known to give the win away.
     fn may_win<P: Problem<State = S>>(&self, state: &S, name: &str) -> bool {
         let referee = self.graph.referee;
         let moves = referee.moves(state);

@@ -1,4 +1,4 @@
-//! The further traits: ranks, reversal, and the bytes of states.
+//! Checks the optional traits: ranks, predecessors and packing.
 
 use super::rules::{Goals, Hook};
 use crate::check::{Checked, ReferenceGraph};
@@ -185,7 +185,8 @@ pub(super) fn check_predecessors<S: GameState>(
     let (referee, rules) = (graph.referee, graph.referee.rules);
     let form = |state: &S| state.clone().canonical(rules);
     let rank = |state: &S| ranks?.of(state, rules);
-    // Tables ask only about canonical states, so each move must be seen from its child's form.
+    // Tablebases ask only canonical states for predecessors, so each move is expected under its
+    // child's canonical form.
     let mut expected: HashMap<S, Vec<(S, S::Move)>> = HashMap::new();
     let mut owners = HashMap::new();
     for state in graph.states() {

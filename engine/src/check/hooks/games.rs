@@ -1,4 +1,4 @@
-//! The hooks of games for two, against true scores and Grundy values.
+//! Checks the hooks of two-player games against true scores and Grundy values.
 
 use super::rules::{Hook, MisereFormula, ValueSummaries};
 use crate::check::truth::for_mover;

@@ -187,7 +187,7 @@ impl<S: GameState> Hooks<S> {
         Ok(())
     }
 
-    /// What is known of each state of `graph`, in the terms of this kind of game.
+    /// The true value of each state of `graph`, where it is known.
     pub(crate) fn truths(&self, graph: &ReferenceGraph<'_, S>) -> Vec<Option<Truth>> {
         if graph.referee.objective.has_two_players() {
             graph.game_truths(self.impartial.is_some() || self.summary.is_some())

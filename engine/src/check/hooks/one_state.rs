@@ -1,4 +1,4 @@
-//! The hooks of one state of a game that is too large to list, against values from a plain search.
+//! Checks the hooks at one state of a game too large to enumerate, against a search without hooks.
 
 use super::Hooks;
 use crate::check::{Checked, Finding, Flaw, Truth};

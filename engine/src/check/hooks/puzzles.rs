@@ -1,4 +1,4 @@
-//! The hooks of puzzles, against true distances.
+//! Checks the hooks of puzzles against true distances.
 
 use super::rules::{Hook, canonical_plays_alike};
 use crate::check::{Checked, ReferenceGraph};
@@ -23,7 +23,8 @@ impl<S: Weighted> WeightedHooks<S> {
 }
 
 impl<S: GameState> WeightedHooks<S> {
-    /// What is wrong with the bound of a state that has a solution of this `cost`, or of its canonical form.
+    /// Describes the fault if the heuristic of `state`, or of its canonical form, exceeds `cost`,
+    /// the cost of a known solution.
     pub(super) fn overestimate(&self, rules: &S::Rules, state: &S, cost: u64) -> Option<String> {
         let forms = [state, &state.clone().canonical(rules)];
         let mut bounds = forms.into_iter().map(|form| (self.cost_bound)(form, rules));
@@ -85,7 +86,7 @@ pub(super) fn check<S: GameState>(
     } else {
         candidates_lead_to_a_goal(graph, &costs)?;
     }
-    // Tables may take long to build, and with no true cost there is nothing to hold them against.
+    // Pattern databases may take long to build, and without true costs they cannot be checked.
     if costs.iter().all(Option::is_none) {
         return Ok(());
     }

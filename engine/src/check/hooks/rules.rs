@@ -1,4 +1,4 @@
-//! What every game must keep to.
+//! Checks the contracts that every game must satisfy.
 
 use crate::GameState;
 use crate::check::{Checked, Flaw, ReferenceGraph};
@@ -7,12 +7,12 @@ use crate::store::hash_of;
 use hashbrown::HashSet;
 
 pub(super) type RulesOf<S> = <S as GameState>::Rules;
-/// A hook that tells something about one state.
+/// A hook that computes something from one state.
 pub(super) type Hook<S, T> = fn(&S, &RulesOf<S>) -> T;
 /// Summarises states, and finds the Grundy values of the summaries.
 pub(super) type ValueSummaries<S> = fn(&RulesOf<S>, &[&S]) -> Vec<Option<Summarized>>;
 pub(super) type Goals<S> = fn(&RulesOf<S>) -> Vec<S>;
-/// Whether the player to move wins under misère play, and by which moves, where a formula tells.
+/// A formula for whether the player to move wins under misère play, and by which moves.
 pub(crate) type MisereFormula<S> =
     dyn Fn(&RulesOf<S>, &S) -> Option<(bool, Vec<<S as GameState>::Move>)> + Send + Sync;
 
@@ -23,7 +23,7 @@ pub(crate) struct Summarized {
 }
 
 impl Summarized {
-    /// What is wrong with it, for a state whose Grundy value is `own`.
+    /// Describes the fault if the summary's Grundy value differs from `own`, that of the state.
     pub(super) fn mismatch(self, own: u64) -> Option<String> {
         let Self { text, value } = self;
         (value != own)

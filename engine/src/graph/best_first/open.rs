@@ -86,7 +86,7 @@ impl OpenList {
         entry
     }
 
-    /// Drops every entry, and says whether there was any.
+    /// Drops every entry. Returns true if there was any.
     pub(super) fn clear(&mut self) -> bool {
         let had_entries = !self.turns.is_empty();
         self.turns.drain(..).for_each(|number| self.queues[number].clear());
@@ -113,8 +113,9 @@ impl OpenList {
 pub(crate) enum Policy {
     /// A*: the least cost so far plus bound, and of those the state that has come furthest.
     Cheapest,
-    /// The least bound. By fitness, the states of each set of features take turns, and of those the
-    /// one goes first whose route has the fewest moves that did not raise the fitness.
+    /// Greedy search: the least heuristic first. With a fitness, the feature values take turns, and
+    /// within each the first state is the one whose path has the fewest moves that did not raise
+    /// the fitness.
     Greedy(By),
     /// A layer at a time, of which only this many states are kept: those with the least cost plus
     /// bound, or the fittest.
@@ -124,7 +125,8 @@ pub(crate) enum Policy {
 }
 
 impl Policy {
-    /// What the order needs. A bound that it does not need is left until the state is expanded.
+    /// The parts of a rating that this policy needs. An unneeded heuristic is deferred until
+    /// expansion.
     #[inline]
     pub(super) fn wanted(self) -> Wanted {
         match self {

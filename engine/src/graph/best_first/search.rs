@@ -7,7 +7,7 @@ use crate::Reason;
 use crate::limits::NodeCounter;
 use crate::store::BudgetedVec;
 
-/// The puzzle may raise its bound after this many nodes, and each time that they have doubled.
+/// The puzzle may strengthen its heuristic after this many nodes, and whenever the count doubles.
 const FIRST_SHARPENING: u64 = 1 << 11;
 
 /// The cheapest way to a state so far. A start is its own parent.
@@ -19,11 +19,11 @@ struct Route {
     is_open: bool,
 }
 
-/// What a step came to.
+/// The result of one step.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Step {
     Went,
-    /// It has kept a plan with this cost.
+    /// The step found and stored a plan with this cost.
     Found(u64),
     /// No state is left to expand.
     Ended,
@@ -169,7 +169,8 @@ impl<'a> BestFirst<'a> {
         least.is_some_and(|least| least < self.ceiling)
     }
 
-    /// Takes the way to `child` from a `parent` that costs `spent`, if it is the cheapest yet.
+    /// Records the path to `child` from a `parent` reached at cost `spent`, if it is the cheapest
+    /// yet.
     #[inline]
     fn offer(
         &mut self,

@@ -11,8 +11,8 @@ use std::fmt;
 
 type Guess<S, T> = fn(&S, &<S as GameState>::Rules) -> T;
 
-/// What tells [`greedy`](crate::greedy), [`beam`](crate::beam) and [`anytime`](crate::anytime) which
-/// states to try first.
+/// The heuristic by which [`greedy`](crate::greedy), [`beam`](crate::beam) and
+/// [`anytime`](crate::anytime) choose which states to try first.
 pub struct Guide<S: GameState>(Option<(Guess<S, i64>, Guess<S, u64>)>);
 
 impl<S: GameState> Guide<S> {
@@ -21,8 +21,8 @@ impl<S: GameState> Guide<S> {
         Self(None)
     }
 
-    /// The puzzle's [`Fitness`]. The lower bound still prunes, and gives a plan
-    /// [its own](Plan::lower_bound).
+    /// The puzzle's [`Fitness`]. The heuristic still prunes, and gives the plan's [lower
+    /// bound](Plan::lower_bound).
     pub fn fitness() -> Self
     where
         S: Fitness,
@@ -52,7 +52,7 @@ pub(crate) enum By {
     Fitness,
 }
 
-/// The parts of a [`Rating`] that are worth their time. The others are 0.
+/// Which parts of a [`Rating`] to compute. The others are 0.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wanted {
     Nothing,
@@ -61,7 +61,7 @@ pub(super) enum Wanted {
     FitnessAndFeatures,
 }
 
-/// What the puzzle says of one state.
+/// The heuristic estimates for one state.
 #[derive(Clone, Copy)]
 pub(super) struct Rating {
     pub(super) is_goal: bool,
@@ -75,7 +75,7 @@ pub(super) struct Rating {
 pub(super) struct Child {
     pub(super) state: u32,
     pub(super) cost: u32,
-    /// Only a state that is new has one.
+    /// Only a newly found state is rated.
     pub(super) rating: Option<Rating>,
 }
 

@@ -38,7 +38,7 @@ impl Block {
         Some(Self { place, count: u32::from_le_bytes(*count), least, greatest, rank_width })
     }
 
-    /// The block's records, by way of `buffer`.
+    /// Reads the block's records, using `buffer` as storage.
     pub(super) fn read<'b>(
         &self,
         log: &Log<'_>,
@@ -156,10 +156,10 @@ impl<'l, 'f> LayerWriter<'l, 'f> {
     }
 }
 
-/// Looks at the records of a block, and says whether that ends the scan.
+/// Visits the records of a block, and returns true to end the scan.
 pub(super) type Visit<'v, T> = dyn Fn(&mut T, &[u8]) -> Result<bool, Reason> + Sync + 'v;
 
-/// Has a thread for each of `workers` visit some of the `blocks`. Returns whether a visit ended it.
+/// Scans `blocks` in parallel, one thread per worker. Returns true if a visit ended the scan.
 pub(super) fn scan<T: Send>(
     log: &Log<'_>,
     blocks: &[Block],

@@ -1,4 +1,4 @@
-//! The layers of one search in its log. A layer counts once the frame that ends it is there.
+//! The layers of one search in its log. A layer is valid only once its end frame is written.
 
 use super::blocks::{Block, LayerWriter, bytes_in, scan};
 use crate::Reason;
@@ -8,7 +8,7 @@ use crate::store::Framing;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// The frame that ends a layer holds its width, whether it is in the order of the hashes, and this.
+/// A layer's end frame holds its width, whether it is sorted by hash, and this byte.
 const END_MARK: u8 = 1;
 
 struct Layer {
@@ -74,7 +74,7 @@ impl<'f> LayerLog<'f> {
         self.layers[depth].width
     }
 
-    /// Whether a layer was made on disk.
+    /// Returns true if the layer is sorted by hash, as those built on disk are.
     pub(super) fn is_ordered(&self, depth: usize) -> bool {
         self.layers[depth].is_ordered
     }
@@ -103,7 +103,8 @@ impl<'f> LayerLog<'f> {
     pub(super) fn end_layer(&mut self, blocks: &[Block], is_ordered: bool) -> Result<(), Reason> {
         let (first, width) = (self.blocks.len(), width_of(blocks));
         self.log.append(&end_frame(width, is_ordered))?;
-        // Where blocks have gone out, the frame that makes them count must not lag behind.
+        // Once blocks have been written out, the end frame that validates them must follow
+        // promptly.
         if blocks.len() > 2 {
             self.log.flush()?
         } else {
@@ -115,7 +116,7 @@ impl<'f> LayerLog<'f> {
         Ok(())
     }
 
-    /// Shows `take` the records of a layer, a block at a time and in order.
+    /// Calls `take` on the records of a layer, a block at a time and in order.
     pub(super) fn read(
         &self,
         depth: usize,
@@ -129,8 +130,8 @@ impl<'f> LayerLog<'f> {
         })
     }
 
-    /// Shows `visit` blocks of a layer, on all threads, until it returns true. With `hashes`, blocks
-    /// that can hold none of them are left out.
+    /// Calls `visit` on the blocks of a layer, in parallel, until it returns true. Blocks that
+    /// cannot hold any of `hashes` are skipped.
     pub(super) fn search(
         &self,
         depth: usize,
@@ -154,7 +155,7 @@ impl<'f> LayerLog<'f> {
         self.log.truncate(self.end);
     }
 
-    /// Ends the log of a search. One that is not done keeps its whole layers.
+    /// Closes the log. An unfinished search keeps its complete layers as a checkpoint.
     pub(super) fn close(&self, is_done: bool) {
         self.drop_loose_blocks();
         self.log.close(is_done);

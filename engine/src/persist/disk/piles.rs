@@ -1,11 +1,11 @@
-//! One thread's children, dealt into piles by the top bits of their hashes.
+//! One thread's generated children, partitioned into piles by the top bits of their hashes.
 
 use super::stable_hash;
 use crate::Reason;
 use crate::persist::{Log, Place};
 use crate::store::Framing;
 
-/// A piece on disk ends with the place of the one before it, so a pile needs no index in memory.
+/// Each piece on disk ends with a link to the previous one, so a pile needs no index in memory.
 const LINK: usize = 12;
 /// No record's length takes more bytes than this.
 const LONGEST_PREFIX: usize = 5;
@@ -20,7 +20,7 @@ pub(super) struct Pile {
     written: u64,
 }
 
-/// It is aligned so that no two threads share a cache line.
+/// One thread's piles, aligned so that no two threads share a cache line.
 #[repr(align(128))]
 pub(super) struct Piles<'l, 'f> {
     scratch: &'l Log<'f>,
@@ -81,8 +81,8 @@ impl Pile {
         self.written + self.bytes.len() as u64
     }
 
-    /// Shows `take` the pile's records, a piece at a time, while it returns true. Returns whether it
-    /// saw them all.
+    /// Calls `take` on the pile's records, a piece at a time, until it returns false. Returns true
+    /// if every piece was read.
     pub(super) fn read(
         &self,
         scratch: &Log<'_>,

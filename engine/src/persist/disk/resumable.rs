@@ -1,8 +1,8 @@
-//! A sweep that saves each layer before it expands it.
+//! A breadth-first sweep that checkpoints each layer before expanding it.
 //!
-//! It runs in memory for as long as it can. When memory runs short, all that the disk needs is there
-//! already, so the tables are dropped and the same layer is expanded again. A later run reads the
-//! layers back.
+//! It runs in memory for as long as it can. When memory runs short, every layer is on disk already,
+//! so it drops the in-memory sets and expands the same layer again on disk. A later run resumes
+//! from the saved layers.
 
 use super::layer_log::LayerLog;
 use super::sweep::DiskSweep;
@@ -15,7 +15,7 @@ use crate::store::Framing;
 use crate::{Known, Reason, Stop};
 use std::sync::{Arc, OnceLock};
 
-/// Where the states that a sweep is given belong.
+/// Which layer the states that are loaded into a sweep belong to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Age {
     /// In a layer that is expanded already.
@@ -24,7 +24,7 @@ pub(crate) enum Age {
     Current,
 }
 
-/// A sweep in memory, as it takes and gives records.
+/// An in-memory sweep that imports and exports states as packed records.
 pub(crate) trait PackedSweep {
     fn admit(&mut self, records: &[u8], age: Age) -> Result<(), Reason>;
 
@@ -36,7 +36,8 @@ pub(crate) trait PackedSweep {
 
     fn export(&self, writer: &mut LayerWriter<'_, '_>) -> Result<(), Reason>;
 
-    /// Moves to the next layer, or if this one `is_last`, only tests it. Returns any chain to a goal.
+    /// Advances to the next layer, or only tests this one if it `is_last`. Returns the path to a
+    /// goal, if one is found.
     fn step(&mut self, is_last: bool) -> Result<Option<Records>, Stop>;
 }
 
@@ -57,14 +58,14 @@ pub(crate) struct Resumable<'a> {
     /// Whether the current layer may hold a goal.
     is_untested: bool,
     seeks_goal: bool,
-    /// Whether a child can only be old in the last two layers.
+    /// Whether moves are reversible, so that duplicates can occur only in the last two layers.
     is_reversible: bool,
     /// Why layers are not saved any more.
     failure: Option<Reason>,
 }
 
 impl<'a> Resumable<'a> {
-    /// The sweep at the last layer that `job` has saved, or else at the `starts`.
+    /// Resumes from the last layer that `job` has saved, or else begins at `starts`.
     pub(crate) fn open(
         job: Arc<SavedSearch<'a>>,
         rules: &'a dyn PackedRules,
@@ -140,7 +141,8 @@ impl<'a> Resumable<'a> {
         self.is_untested || matches!(&self.stage, Stage::Memory(sweep, _) if sweep.tests_late())
     }
 
-    /// Moves to the next layer, or if this one `is_last`, only tests it. Returns any chain to a goal.
+    /// Advances to the next layer, or only tests this one if it `is_last`. Returns the path to a
+    /// goal, if one is found.
     pub(crate) fn step(&mut self, is_last: bool) -> Result<Option<Records>, Stop> {
         if self.is_untested {
             match self.tracer().chain_to_goal(self.depth) {
@@ -180,7 +182,7 @@ impl<'a> Resumable<'a> {
         Ok(Some(self.tracer().lead_back(depth, chain)?))
     }
 
-    /// Ends the sweep. One that is not done keeps its whole layers.
+    /// Ends the sweep. An unfinished one keeps its complete layers as a checkpoint.
     pub(crate) fn close(&self, is_done: bool) {
         self.saved.close(is_done);
     }
@@ -189,7 +191,7 @@ impl<'a> Resumable<'a> {
         Tracer { layers: &self.saved, rules: self.rules, meter: self.meter }
     }
 
-    /// Saves the current layer if it is only in memory. The search can do without.
+    /// Saves the current layer if it is only in memory. A failure does not stop the search.
     fn save(&mut self) {
         if let (Stage::Memory(sweep, _), None) = (&self.stage, self.failure)
             && self.saved.len() == self.depth

@@ -1,4 +1,4 @@
-//! The set that clears one range of hashes of duplicates.
+//! The hash set that removes the duplicates from one range of hashes.
 //!
 //! A record's slot rises with its hash, and probing never wraps around. So reading the slots off gives
 //! the records nearly in the order of their hashes, and old records, which come in that order, are
@@ -12,7 +12,7 @@ use crate::store::Framing;
 
 /// A slot holds 32 bits of the hash, this mark, and where the record begins, plus 1.
 const OLD: u64 = 1 << 31;
-/// Probing from the last homes runs into this many spare slots.
+/// The spare slots at the end, which probing runs into since it never wraps around.
 const SPARE: usize = 64;
 /// How many records are hashed, and have their slots fetched, before any is looked up.
 const GROUP: usize = 32;
@@ -134,7 +134,7 @@ impl Sieve {
         )
     }
 
-    /// Whether a record of the set may have a hash between these two.
+    /// Returns true if a record of the set may have a hash between `least` and `greatest`.
     pub(super) fn may_hold(&self, least: u64, greatest: u64) -> bool {
         let range = self.range;
         if least > range.last() || greatest < range.first {
@@ -164,7 +164,7 @@ impl Sieve {
         );
     }
 
-    /// Writes the records that are not old, and spoils the set.
+    /// Writes the records that are not marked old. The set must be reset afterwards.
     pub(super) fn write_new(
         &mut self,
         framing: Framing,

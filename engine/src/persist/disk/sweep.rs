@@ -1,4 +1,4 @@
-//! Makes the next layer on disk: deals the children into piles, and sifts each pile.
+//! Builds the next layer on disk: partitions the children into piles, and deduplicates each pile.
 
 use super::blocks::{Block, LayerWriter, bytes_in, scan};
 use super::layer_log::LayerLog;
@@ -19,12 +19,12 @@ const SMALL_PILE: u64 = 512 << 10;
 /// Piles are written in pieces of the first size where memory allows, and never below the second.
 const GOOD_PIECE: usize = 32 << 10;
 const LEAST_PIECE: usize = 1 << 10;
-/// A pile is held against every run, so beyond this many the smaller half become one.
+/// Each pile is compared with every run, so beyond this many runs the smaller half are merged.
 const MOST_RUNS: usize = 16;
 
-/// Takes packed states.
+/// Receives packed children.
 pub(crate) type Deal<'d> = dyn FnMut(&[u8]) -> Result<(), Reason> + 'd;
-/// Deals the children of some packed states. Returns true if it has met a goal.
+/// Generates the children of some packed states. Returns true if it found a goal.
 pub(super) type Expand<'e> = dyn Fn(&[u8], &mut Deal<'_>) -> Result<bool, Reason> + Sync + 'e;
 
 /// Old states, in blocks that are in the order of their hashes.
@@ -66,7 +66,7 @@ pub(super) struct DiskSweep<'a> {
 }
 
 impl<'a> DiskSweep<'a> {
-    /// Takes its memory, which is at most `most_memory`.
+    /// Makes a sweep, and reserves at most `most_memory` bytes for it.
     pub(super) fn new(
         framing: Framing,
         is_reversible: bool,
@@ -112,7 +112,7 @@ impl<'a> DiskSweep<'a> {
         Ok(())
     }
 
-    /// Half of its memory, if it could work with that.
+    /// Half of the sweep's memory, or `None` if that would be too little.
     pub(super) fn less_memory(&self) -> Option<u64> {
         Some((self.half_memory * self.threads) as u64).filter(|&half| half >= LEAST_MEMORY)
     }
@@ -156,7 +156,7 @@ impl<'a> DiskSweep<'a> {
         Ok(())
     }
 
-    /// One run, in a scratch file, of the states in some blocks of some logs.
+    /// Sorts the states in `sources` by hash, into one run in a scratch file.
     fn put_in_order(&self, sources: &[(&Arc<Log<'a>>, &[Block])]) -> Result<Run<'a>, Reason> {
         let [scratch, ordered] = [(); 2].map(|()| Log::scratch(&sources[0].0.job));
         let mut piles = self.piles(&scratch, sources.iter().map(|source| bytes_in(source.1)).sum());

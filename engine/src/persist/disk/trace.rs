@@ -1,4 +1,4 @@
-//! Finds states in saved layers, and the way back from them to a start.
+//! Finds states in saved layers, and reconstructs the path to them from a start.
 
 use super::layer_log::LayerLog;
 use super::{Deal, stable_hash};
@@ -9,10 +9,10 @@ use std::sync::OnceLock;
 /// The records of some states, one after another.
 pub(crate) type Records = Vec<u8>;
 
-/// The rules, as they work on records.
+/// The rules of a game, applied to packed states.
 pub(crate) trait PackedRules: Sync {
-    /// Deals the children of the `parents`. If those are the layer at a `depth`, this is a step of
-    /// the search: it counts nodes, prunes, and ends with the first goal that it meets.
+    /// Generates the children of `parents`. If a `depth` is given, this is a step of the search: it
+    /// counts nodes, prunes, and stops at the first goal.
     fn expand(
         &self,
         parents: &[u8],
@@ -40,7 +40,7 @@ impl Tracer<'_, '_> {
         goal.map(|goal| self.lead_back(depth, goal)).transpose()
     }
 
-    /// Leads `chain`, whose first state is at `depth`, back to a start.
+    /// Extends `chain`, whose first state is at `depth`, back to a start.
     pub(super) fn lead_back(&self, depth: usize, chain: Records) -> Result<Records, Reason> {
         let (framing, pool) = (self.layers.framing, WorkerPool::new(self.meter));
         let mut links = vec![chain];

@@ -26,7 +26,7 @@ const GRACE: Duration = Duration::from_secs(2);
 const LINGER: Duration = Duration::from_secs(1);
 const LONGEST_NAP: Duration = Duration::from_millis(5);
 
-/// The receiver, the sender, the round and the payload. Serde moves words much faster than bytes.
+/// The receiver, the sender, the round and the payload. Serde copies words much faster than bytes.
 type Parcel = (usize, usize, u64, Vec<u64>);
 
 /// The processes whose connections have ended, in that order.
@@ -142,7 +142,7 @@ impl Exchange {
 }
 
 impl Drop for Exchange {
-    /// Leaves only when all do, so that nobody takes an early leaver for dead.
+    /// Waits for all processes, so that one that leaves early is not taken for dead.
     fn drop(&mut self) {
         let Some(Dataflow { input, mut worker, guard }) = self.dataflow.take() else { return };
         drop(input);

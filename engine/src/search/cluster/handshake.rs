@@ -40,7 +40,7 @@ pub(super) fn connect(
     let listener =
         TcpListener::bind(address).map_err(|error| Refusal::Listen(address.clone(), error))?;
     listener.set_nonblocking(true).map_err(Refusal::Network)?;
-    // Hashes must agree too, as they share out the states.
+    // The hash functions must agree too, since they assign states to processes.
     let version = concat!(
         env!("CARGO_PKG_VERSION"),
         cfg!(target_endian = "big"),

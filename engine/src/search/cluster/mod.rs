@@ -49,7 +49,8 @@ use sweep::Sweep;
 #[error(transparent)]
 pub struct JoinError(Refusal);
 
-/// This process's place among several. All of them must make the same calls, in the same order.
+/// This process's membership of a cluster. All processes must make the same calls, in the same
+/// order.
 pub struct Cluster {
     exchange: Exchange,
 }
@@ -63,7 +64,7 @@ impl fmt::Debug for Cluster {
 impl Cluster {
     /// Joins as number `process` of the `host:port` addresses in `hosts`, listening on its own only.
     ///
-    /// `facts` are named things, such as the input, that must be the same in every process. It
+    /// `facts` are named values, such as the input, that must be equal in every process. The call
     /// waits for the others until `limits` run out of time or are cancelled.
     ///
     /// # Errors
@@ -81,7 +82,8 @@ impl Cluster {
             .map_err(JoinError)
     }
 
-    /// [`bfs`](crate::bfs), shared out. Every process gets the plan; the limits are each one's own.
+    /// Distributed [`bfs`](crate::bfs). Every process gets the plan; limits apply to each
+    /// separately.
     pub fn bfs<S: Puzzle + Encode>(
         &mut self,
         rules: &S::Rules,
@@ -113,7 +115,7 @@ impl Cluster {
         deepen(game, starts, &mut Sweep::new(&mut self.exchange, game, starts, game, meter)?, meter)
     }
 
-    /// [`explore`](crate::explore), shared out. Every process gets the counts.
+    /// Distributed [`explore`](crate::explore). Every process gets the counts.
     pub fn explore<S: Encode>(
         &mut self,
         rules: &S::Rules,

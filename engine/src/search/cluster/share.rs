@@ -1,4 +1,4 @@
-//! The states that one process owns, in the same tables as a local search.
+//! The states that one process owns, in the same hash sets as a local search uses.
 
 use crate::game::{Game, is_bulky};
 use crate::limits::Meter;
@@ -10,7 +10,8 @@ use std::ops::Range;
 /// Smaller than a local round, as its children are copied several times on their way.
 const ROUND_BYTES: usize = 1 << 20;
 
-/// A sweep in memory whose rounds are cut in two, so that children can change hands between.
+/// An in-memory sweep whose rounds have two phases, so that processes can exchange children in
+/// between.
 ///
 /// It stores its states in units, which are numbered in the order of their arrival.
 pub(super) trait Share<S: GameState> {
@@ -65,7 +66,7 @@ pub(super) fn owner<S: GameState>(state: &S, pruning: impl Pruning<S>, processes
     ((mixed * processes as u64) >> 32) as usize
 }
 
-/// Its units are spans.
+/// A share of small states. Its units are spans of states.
 struct Small<'a, S: GameState, I> {
     layers: HashedLayers<'a, S, I>,
     pruning: I,
@@ -110,7 +111,7 @@ impl<S: GameState, I: Pruning<S>> Share<S> for Small<'_, S, I> {
     }
 }
 
-/// Its units are single states.
+/// A share of large states. Its units are single states.
 struct Bulky<'a, S: GameState, I> {
     layers: QueuedLayers<'a, S, I>,
     game: Game<'a, S>,

@@ -55,7 +55,7 @@ pub(super) struct Sweep<'a, S: GameState> {
     exchange: &'a mut Exchange,
     packer: Packer<'a, S>,
     meter: &'a Meter<'a>,
-    /// After a failure, its reason.
+    /// This process's states, or the reason that it failed.
     share: Result<Box<dyn Share<S> + 'a>, Reason>,
     /// For each round, the units that it expanded here, and how many units there were before it.
     rounds: BudgetedVec<(Range<u32>, usize)>,
@@ -94,7 +94,7 @@ impl<'a, S: GameState + 'a> Sweep<'a, S> {
         done.map_err(|reason| self.share = Err(reason)).ok()
     }
 
-    /// Sends a letter to each process, and fails if any of them has.
+    /// Sends a letter to each process, and fails if any process has failed.
     fn swap(&mut self, letters: &[Letter]) -> Result<Vec<Letter>, Stop> {
         let failure = self.share.as_ref().err().copied();
         let code = REASONS

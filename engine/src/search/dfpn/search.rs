@@ -1,5 +1,5 @@
-//! The search, with its own stack. A frame is left when its question is answered, or when one of
-//! its numbers reaches its limit, which says that another position has become more promising.
+//! The df-pn loop, with an explicit stack. A frame is popped when its position is solved, or when
+//! one of its numbers reaches its limit, which means that another position is now more promising.
 //!
 //! Two changes to the classic method suit games with transpositions. A sum of children's numbers
 //! would count shared positions many times, so it is the greatest plus one for each other child
@@ -22,7 +22,7 @@ use crate::store::{
 use crate::{Moves, Stop, TwoPlayer};
 use hashbrown::HashTable;
 
-/// The tables may grow, and be saved, after this many nodes at most.
+/// The most nodes in a stint: a stretch of search after which the tables may grow and be saved.
 const MOST_STINT: u64 = 1 << 12;
 /// To lose a result costs more here than in alpha-beta, so each counts as this many towards the
 /// growth of the transposition table.
@@ -48,7 +48,7 @@ struct Child<S> {
     hash: u64,
     /// Whether the parent's player is to move here too.
     same_player: bool,
-    /// As the parent sees them.
+    /// The proof and disproof numbers, from the parent's point of view.
     numbers: Numbers,
 }
 
@@ -88,13 +88,13 @@ struct ProofSearch<'a, S: TwoPlayer> {
     first_visits: u64,
     /// How much further than usual a child may go past the second best.
     slack: u32,
-    /// The visits so far beyond those that the new positions allow.
+    /// The number of visits in excess of `MOST_VISITS` per new position.
     debt: u64,
     results: u64,
     answer: Option<i32>,
 }
 
-/// What the table of numbers knows a question by.
+/// The key of a position and a threshold in the table of proof numbers.
 #[inline(always)]
 fn key(hash: u64, threshold: i32) -> u64 {
     if threshold < 0 { !hash } else { hash }
@@ -310,8 +310,8 @@ impl<S: TwoPlayer> ProofSearch<'_, S> {
         self.refuse_cycle()
     }
 
-    /// The numbers of a cycle would rise for ever on a path that stays short, so each new frame is
-    /// held against the path at once.
+    /// On a cycle the numbers would rise for ever while the path stays short, so each new frame is
+    /// compared with the path at once.
     #[inline(always)]
     fn refuse_cycle(&mut self) -> Result<(), Stop> {
         let (path, depth) = (&self.path, self.path.len() - 1);

@@ -1,18 +1,18 @@
-//! Detects when the same parts are met over and over.
+//! Detects a dense game: one in which the same components recur over and over.
 //!
-//! Proving single values pays by leaving positions unsearched. Where each part is a child of dozens
-//! of positions, as the heaps of a heap game are, hardly any is left out, and the many questions
-//! about each cost more than its value.
+//! Testing single values saves work by leaving positions unsearched. If each component is a child
+//! of dozens of positions, as in a heap game, hardly any is skipped, and the repeated tests cost
+//! more than computing its value.
 
 use hashbrown::HashSet;
 
-/// The different parts are counted from one in this many, picked by their hashes.
+/// Distinct components are counted on a sample of one in this many, chosen by hash.
 const SAMPLE: u64 = 64;
 /// A game with more parts than this in the sample is taken not to be dense.
 const MOST_SAMPLED: usize = 1 << 14;
 /// Nothing is judged before this many parts have been met.
 const LEAST_MET: u64 = 1 << 15;
-/// A game is dense from this many meetings a part, and stays so down to half of them.
+/// A game becomes dense at this many occurrences per component, and stays so down to half as many.
 const MEETINGS: u64 = 24;
 
 #[derive(Default)]
@@ -24,7 +24,7 @@ pub(super) struct Density {
 }
 
 impl Density {
-    /// Counts a meeting with the part that has this `hash`.
+    /// Counts an occurrence of the component that has this `hash`.
     #[inline(always)]
     pub(super) fn meet(&mut self, hash: u64) {
         self.met += 1;

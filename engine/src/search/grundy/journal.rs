@@ -1,5 +1,5 @@
-//! What both ways to find Grundy values share: the memo, and the journal that saves it. The memo
-//! forgets nothing, so a later run gets it back by reading the journal's entries in order.
+//! The memo that both Grundy methods share, and the journal that checkpoints it. The memo never
+//! evicts, so a later run restores it by replaying the journal.
 
 use super::density::Density;
 use super::values::Knowledge;
@@ -87,7 +87,7 @@ impl<'a, S: Impartial + 'a> Journal<'a, S> {
 
 pub(super) struct Learnt<'a, S: Impartial> {
     pub(super) memo: &'a mut Memo<S, Knowledge>,
-    /// It is looked for with the first state that is asked about.
+    /// The journal is opened lazily, at the first query.
     pub(super) journal: Option<Option<Journal<'a, S>>>,
     pub(super) density: Density,
 }

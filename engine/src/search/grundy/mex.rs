@@ -1,5 +1,5 @@
-//! Values a part by the definition: every child is valued, and the mex taken. Each part is then
-//! searched once, which suits a [dense](super::density) game.
+//! Computes a component's Grundy value as the mex of all its children. Each component is searched
+//! only once, which suits a [dense](super::density) game.
 //!
 //! Such games are deep and wide at once. So a frame keeps no children, but only how many of its
 //! moves are done, and lists them again when it goes on.

@@ -130,7 +130,7 @@ fn winning_moves<S: GameState>(
     Ok(wins)
 }
 
-/// What the Grundy solver keeps between positions of the same rules.
+/// The memo that the Grundy solver keeps between positions under the same rules.
 pub(crate) struct ValueTable<S> {
     account: Account,
     memo: Memo<S, Knowledge>,

@@ -1,9 +1,9 @@
 //! Proves or refutes one value at a time, instead of valuing every child (Lemoine and Viennot,
 //! "Nimbers are inevitable", 2012).
 //!
-//! A child of value n rules out n, and a value that no child has rules out all above it. To ask
-//! whether a sum has value n, its easy parts are valued, and the hardest is only asked whether it
-//! makes up the difference. A frame returns nothing: what it learnt is in the memo.
+//! A child of value n rules out n, and a value that no child has rules out all above it. To test
+//! whether a sum has value n, the search evaluates the easy components, and only tests whether the
+//! hardest has the value that remains. A frame returns nothing: its result goes into the memo.
 
 use super::density::Density;
 use super::journal::Journal;
@@ -89,7 +89,8 @@ impl<'a, S: Impartial + 'a> Prover<'a, S> {
         self.settle(state, Values::ZERO).map(|sum| sum.parts == 0 && sum.known == 0)
     }
 
-    /// Ends the search. Its saved work stays unless it `is_done`, and nothing was left out for a limit.
+    /// Ends the search. The checkpoint is kept, unless the search `is_done` and no limit cut it
+    /// short.
     pub(super) fn close(&mut self, is_done: bool) {
         if let Some(journal) = self.learnt.journal.take().flatten() {
             journal.close(is_done && !self.has_stopped);

@@ -49,7 +49,8 @@ impl Values {
         Self(self.0 & u32::MAX >> other.0.leading_zeros())
     }
 
-    /// What a part must be worth for a sum to be in this set, if the rest is worth `rest`.
+    /// The values that a component may have for the sum to be in this set, if the other components
+    /// XOR to `rest`.
     #[inline]
     pub(super) fn less(self, rest: u32) -> Self {
         if rest >= LARGE || self.has_large() {

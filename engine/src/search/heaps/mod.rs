@@ -55,7 +55,8 @@ pub fn sequence(rule: &HeapRule, up_to: u64, limits: &Limits) -> Report<Sequence
 }
 
 impl Sequence {
-    /// The value of a heap, or `None` if it lies beyond the table and no period is proved.
+    /// The value of a heap, or `None` if it lies beyond the computed values and no period is
+    /// proved.
     pub fn value(&self, heap: u64) -> Option<u64> {
         let index = match self.period {
             _ if self.rule.is_nim() => return Some(heap),
@@ -65,7 +66,7 @@ impl Sequence {
         self.values.get(usize::try_from(index).ok()?).map(|&value| value.into())
     }
 
-    /// The least period, if the periodicity theorem proves it from the table.
+    /// The least period, if the periodicity theorem proves it from the computed values.
     pub fn period(&self) -> Option<u64> {
         self.period.map(|period| period.length)
     }

@@ -25,16 +25,16 @@ pub struct HeapRule {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Nim,
-    /// `takes` has all of its moves.
+    /// An octal game, whose moves are all given by `takes`.
     Octal,
-    /// The same, but for the splits into equal heaps.
+    /// Grundy's game, which forbids splits into equal heaps.
     Grundy,
     Function(Function),
 }
 
 type ListOptions = dyn Fn(u64, &mut Vec<(u64, u64)>) + Send + Sync;
 
-/// Appends what each move leaves of a heap. Only clones are equal.
+/// A user's function that appends what each move leaves of a heap. It is equal only to its clones.
 #[derive(Clone)]
 pub(super) struct Function(Arc<AssertUnwindSafe<Box<ListOptions>>>);
 
@@ -136,7 +136,7 @@ impl HeapRule {
         nim.chain(self.cuts_up_to(heap, heap))
     }
 
-    /// Whether `cut` is a move on a heap of this size.
+    /// Returns true if `cut` is a move on a heap of this size.
     pub fn allows(&self, heap: u64, cut: Cut) -> bool {
         let Cut { taken, left: (large, small) } = cut;
         let heaps = usize::from(large > 0) + usize::from(small > 0);
@@ -151,7 +151,7 @@ impl HeapRule {
             }
     }
 
-    /// Whether this is Nim.
+    /// Returns true if this is Nim.
     pub fn is_nim(&self) -> bool {
         self.kind == Kind::Nim
     }

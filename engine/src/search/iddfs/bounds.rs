@@ -1,4 +1,4 @@
-//! What the passes so far have proved, which is all that a later run needs to go on.
+//! The bounds that the finished passes have proved, which is all that a checkpoint needs.
 
 use crate::game::{Game, Objective};
 use crate::limits::Meter;

@@ -1,4 +1,4 @@
-//! One pass, up to one bound: choosing between the two walks, and sharing the fast one out.
+//! One pass at one bound: chooses between the two traversals, and parallelizes the fast one.
 
 use super::visited::VisitedTable;
 use super::walk::{End, Line, Node, Walk};
@@ -7,7 +7,7 @@ use crate::limits::{Meter, NodeCounter, WorkerPool};
 use crate::{Puzzle, Reason, UNREACHABLE};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// How many nodes the walk with the table gets to show its worth.
+/// The number of nodes after which the visited table is judged by how much it has pruned.
 const TRIAL: u64 = 1 << 12;
 /// The fast walk takes this many steps for each step of the one with the table.
 const PACE: u64 = 1024;
@@ -37,7 +37,7 @@ struct TabledWalk<'a, 'r, S: Puzzle> {
 }
 
 impl<S: Puzzle> TabledWalk<'_, '_, S> {
-    /// Walks on a little, and says whether the pass is over.
+    /// Searches a few more nodes. Returns true if the pass is over.
     fn step(&mut self, nodes: u64, counter: &mut NodeCounter<'_>) -> Result<bool, Reason> {
         while self.end.is_none() {
             if let Some(depth) = self.walk.run_with(self.visited, nodes, counter)? {

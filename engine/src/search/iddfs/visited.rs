@@ -13,7 +13,8 @@ struct Visit {
 }
 
 impl Visit {
-    /// Whether this visit was shallower than a `later` one, or as deep in the same pass.
+    /// Returns true if this visit makes a `later` one redundant: it was shallower, or as deep in
+    /// the same pass.
     fn spares(self, later: Self) -> bool {
         (self.depth, later.pass) <= (later.depth, self.pass)
     }
@@ -55,12 +56,12 @@ impl<'r, S: Puzzle> VisitedTable<'r, S> {
         (self.met, self.repeats) = (0, 0);
     }
 
-    /// Whether enough states of this pass were repeats to pay for looking them up.
+    /// Returns true if this pass has met enough duplicates to justify the lookups.
     pub(super) fn pays(&self) -> bool {
         self.repeats * 8 >= self.met
     }
 
-    /// Whether a stronger state spares this visit.
+    /// Returns true if a dominating state makes this visit redundant.
     #[inline]
     fn is_dominated(&mut self, state: &S, visit: Visit) -> bool {
         let Some((key, strength)) = self.game.dominance(state) else { return false };
@@ -74,7 +75,7 @@ impl<'r, S: Puzzle> VisitedTable<'r, S> {
         false
     }
 
-    /// Records a visit, unless the table is full.
+    /// Records a visit. Returns false if the table is full.
     fn list(&mut self, key: &S, visit: Visit) -> bool {
         // Stop early enough to leave the stacks some room.
         self.full |= self.meter.account().spare() < self.meter.account().peak() / 4;

@@ -1,4 +1,4 @@
-//! The depth-first loop of a pass. It can be paused, and its stack is its own.
+//! The depth-first loop of a pass. It has an explicit stack, so it can be paused.
 
 use crate::game::Game;
 use crate::limits::{Account, NodeCounter};
@@ -21,9 +21,9 @@ pub(super) enum End<M> {
 
 /// What a walk knows of the states that it has met.
 pub(super) trait Memory<S> {
-    /// Whether `state` needs searching at `depth`.
+    /// Returns true if `state` needs searching at `depth`.
     fn enter(&mut self, state: &S, depth: u32) -> Result<bool, Reason>;
-    /// Whether a higher bound would gain nothing by reaching `state` at `depth`.
+    /// Returns true if a higher bound would gain nothing by reaching `state` at `depth`.
     fn covers(&self, state: &S, depth: u32) -> bool;
 }
 
@@ -53,7 +53,7 @@ pub(super) struct Node<S: Puzzle> {
 pub(super) struct Walk<'r, S: Puzzle> {
     game: Game<'r, S>,
     bound: u32,
-    /// The least total that exceeded the bound.
+    /// The least f-value (depth plus heuristic) that exceeded the bound.
     pub(super) next_bound: u32,
     /// The nodes below `height` wait to be searched. Those above are scrap, to be written over.
     stack: BudgetedVec<Node<S>>,
@@ -124,8 +124,8 @@ impl<'r, S: Puzzle> Walk<'r, S> {
         let mut moves = Moves::new();
         let mut height = self.height;
         let mut goal = None;
-        // An excess is a total less `first_over`. That of a total within the bound wraps round to a
-        // huge number, so the least excess is that of the least total beyond the bound.
+        // An excess is an f-value minus `first_over`. For an f-value within the bound it wraps to a
+        // huge number, so the least excess belongs to the least f-value beyond the bound.
         let first_over = u64::from(self.bound) + 1;
         let mut least_excess = u64::from(self.next_bound) - first_over;
         for _ in 0..nodes {

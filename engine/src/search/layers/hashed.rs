@@ -28,7 +28,7 @@ const WORTH_THREADS: usize = 2048;
 /// How many new states are tested between two looks at the limits.
 const TESTED_TOGETHER: usize = 4096;
 
-/// Neighbouring states of one set.
+/// A range of consecutive states in one set.
 pub(crate) struct Span {
     set: u32,
     states: Range<u32>,

@@ -37,14 +37,14 @@ pub(crate) trait Layers<S> {
     /// Moves to the next layer, unless it meets a goal on the way.
     fn advance(&mut self, find_goal: &FindGoal<'_, S>) -> Result<Option<Chain<S>>, Stop>;
 
-    /// The widths of the layers before the current one, for a sweep that goes on with saved work.
-    /// It is asked before the first step.
+    /// The widths of the earlier layers, if the sweep resumed from a checkpoint. Call it before the
+    /// first step.
     fn saved_widths(&self) -> Vec<u64> {
         Vec::new()
     }
 
-    /// Whether states are tested as they are expanded, and not as they are stored. The current
-    /// layer is then still untested.
+    /// Returns true if the goal test happens when states are expanded, not when they are stored.
+    /// The current layer is then still untested.
     fn tests_late(&self) -> bool {
         false
     }
@@ -55,12 +55,13 @@ pub(crate) trait Layers<S> {
     }
 }
 
-/// A sweep in memory. It is made empty, and then given its starts or the layers of saved work.
+/// An in-memory sweep. It starts empty, and is then given its starts or the layers of a checkpoint.
 pub(crate) trait Resident<S: GameState>: Layers<S> {
     /// Takes canonical `states`, the old ones before any current one, and leaves the list empty.
     fn admit(&mut self, states: &mut Vec<S>, age: Age) -> Result<(), Reason>;
 
-    /// Makes a layer at `depth` of the current states. A chain leads back no further than that.
+    /// Makes the current states the layer at `depth`. Paths are traced back no further than that
+    /// layer.
     fn begin_at(&mut self, depth: u64) -> Result<(), Reason>;
 
     /// Writes the states of the current layer.
@@ -78,7 +79,7 @@ pub(crate) trait Resident<S: GameState>: Layers<S> {
 
 /// A sweep in memory that can be asked for any of its states.
 pub(crate) trait Indexed<S: GameState>: Resident<S> + Sync {
-    /// Whether `state`, or one that makes it needless, is in any layer so far.
+    /// Returns true if `state`, or one that dominates it, is in any layer so far.
     fn contains(&self, state: &S) -> bool;
 
     /// Moves to the next layer, unless one of its states is a goal. Then it returns that goal.
@@ -111,7 +112,7 @@ pub(crate) fn hashing<'a, S: GameState + 'a>(
 
 /// Decides which children a sweep need not store.
 pub(crate) trait Pruning<S>: Identity<S> {
-    /// Whether a state at `depth` is worth storing.
+    /// Returns true if a state at `depth` should be stored.
     fn keeps(self, state: &S, depth: u64) -> bool;
 }
 

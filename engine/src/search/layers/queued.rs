@@ -188,7 +188,7 @@ impl<'a, S: GameState, I: Pruning<S>> QueuedLayers<'a, S, I> {
         Ok(())
     }
 
-    /// The position of `state`, or of one that makes it needless.
+    /// The position of `state`, or of one that dominates it.
     pub(crate) fn position(&self, state: &S) -> Option<usize> {
         match self.queue.set.look_up(state, self.expander.identity, &mut Key::default()) {
             Ok(Lookup::Found(position)) => Some(position),

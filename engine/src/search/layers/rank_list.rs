@@ -107,7 +107,7 @@ impl RankList {
         Ok(())
     }
 
-    /// Whether the run made of `blocks` holds `rank`.
+    /// Returns true if the run made of `blocks` contains `rank`.
     pub(crate) fn holds(&self, blocks: &[Block], rank: u64) -> bool {
         let before = &blocks[..blocks.partition_point(|block| block.first <= rank)];
         before.last().is_some_and(|&block| self.read(block).any(|other| other == rank))

@@ -214,7 +214,7 @@ impl<'a, S: Ranked> RankedLayers<'a, S> {
         let reached = &*self.reached;
         let place = |rank: u64| (&reached[rank as usize / 64], 1 << (rank % 64));
         if shared {
-            // Locked instructions are slow, so the ranks that need one are picked out first.
+            // Atomic instructions are slow, so the ranks that need one are picked out first.
             let (mut new, mut len) = ([0; BATCH], 0);
             for &rank in ranks {
                 let (word, bit) = place(rank);
@@ -359,7 +359,7 @@ impl<S: Ranked> Resident<S> for RankedLayers<'_, S> {
     }
 }
 
-/// Sets a bit with no locked instruction.
+/// Sets a bit without an atomic read-modify-write, so no other thread may be writing.
 #[inline(always)]
 fn set_alone(bits: &[AtomicU64], rank: u64) {
     let word = &bits[rank as usize / 64];

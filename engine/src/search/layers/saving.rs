@@ -1,5 +1,5 @@
-//! Gives a sweep its work folder. The sweep that saves and spills knows only bytes, so this file
-//! turns states into records and back.
+//! Connects a sweep to its work folder. The code that checkpoints and spills knows only bytes, so
+//! this file packs and unpacks the states.
 
 use super::{Chain, FindGoal, Layers, Pruning, Resident, canonical_forms};
 use crate::game::{Game, Objective, Packer, is_bulky};
@@ -16,7 +16,7 @@ pub(crate) enum Purpose<'p, S: GameState> {
     Count(Option<u64>),
 }
 
-/// Has `run` drive a sweep from `starts`, which begins in the `empty` one.
+/// Calls `run` on a sweep from `starts`, which uses `empty` while it fits in memory.
 pub(crate) fn sweep<'a, S: GameState + 'a, T>(
     game: Game<'a, S>,
     starts: &[S],
@@ -161,7 +161,7 @@ impl<S: GameState> PackedSweep for InMemory<'_, S> {
     }
 }
 
-/// It looks for the goals of its [`Purpose`], so it needs no others.
+/// A sweep with checkpoints. It takes its goal test from its [`Purpose`], and ignores any other.
 struct Saving<'a, S: GameState> {
     sweep: Resumable<'a>,
     packer: Packer<'a, S>,

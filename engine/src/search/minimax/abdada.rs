@@ -18,9 +18,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 const ALONE: u64 = 1 << 15;
 /// After this many nodes, a thread checks whether another has settled its position or wants a pause.
 const SLICE: u64 = 1 << 9;
-/// Threads meet, and the table may grow, no more often than this.
+/// The fewest nodes between two pauses, at which threads synchronize and the table may grow.
 const LEAST_STINT: u64 = 1 << 15;
-/// They meet at least this often, so that the table can be saved.
+/// The most nodes between two pauses, so that the table can be checkpointed.
 const MOST_STINT: u64 = 1 << 20;
 
 /// One thread's search. It is aligned so that no two share a cache line.

@@ -11,7 +11,7 @@ use crate::{GameState, Known, Limits, Moves, Reason, Report, Stop, TwoPlayer};
 /// What is done with the table while no thread is searching.
 pub(crate) type Pause<'p, S> = dyn FnMut(&mut TranspositionTable<S>) + 'p;
 
-/// A search that tells whether a score is above a threshold.
+/// A search that decides whether a score is above a threshold.
 pub(crate) trait Prober<S> {
     /// A lower bound on the score that is above `threshold`, or else an upper bound that is not.
     fn probe(
@@ -25,18 +25,18 @@ pub(crate) trait Prober<S> {
 
 /// A kind of [`Prober`].
 pub(crate) struct Method<S: GameState> {
-    /// Whose saved work it goes on with.
+    /// The solver whose checkpoints this method resumes from.
     pub(crate) solver: Solver,
-    /// What it sees of a score.
+    /// Maps a score to what the method distinguishes; df-pn keeps only the sign.
     pub(crate) seen: fn(i32) -> i32,
     /// The empty slice only says that states outlive the search.
     pub(crate) new: for<'a> fn(Game<'a, S>, &'a Meter<'a>, &'a [S]) -> Box<dyn Prober<S> + 'a>,
 }
 
-/// What minimax keeps between positions of the same rules.
+/// The transposition table that minimax keeps between positions under the same rules.
 pub(crate) struct ScoreTable<S> {
     account: Account,
-    /// It is made with the first state, which fills its unused entries.
+    /// The table is created at the first query, whose state fills the unused entries.
     table: Option<TranspositionTable<S>>,
     /// The methods store scores in different ways, so a table serves only the one that filled it.
     filled_by: Option<Solver>,
@@ -85,14 +85,14 @@ pub(crate) struct ScoreSearch<'a, S: TwoPlayer> {
     prober: Box<dyn Prober<S> + 'a>,
     solver: Solver,
     seen: fn(i32) -> i32,
-    /// Saved work is looked for with the first state that is asked about.
+    /// The checkpoint is opened lazily, at the first query.
     saved: Option<(Snapshots<'a>, Packer<'a, S>)>,
     has_started: bool,
     has_stopped: bool,
 }
 
 impl<S: TwoPlayer> ScoreSearch<'_, S> {
-    /// [`Prober::probe`], with the saved work.
+    /// [`Prober::probe`], with checkpoints.
     #[inline(never)]
     pub(crate) fn probe(&mut self, state: &S, threshold: i32) -> Result<i32, Stop> {
         let table = match &mut *self.table {
@@ -116,7 +116,8 @@ impl<S: TwoPlayer> ScoreSearch<'_, S> {
         bound
     }
 
-    /// Ends the search. Its table is saved unless it `is_done`, and nothing was left out for a limit.
+    /// Ends the search. The table is checkpointed, unless the search `is_done` and no limit cut it
+    /// short.
     fn close(&mut self, is_done: bool) {
         if let (Some((snapshots, packer)), Some(table)) = (&mut self.saved, &mut *self.table) {
             snapshots.close(&mut (table, &*packer), is_done && !self.has_stopped);

@@ -22,7 +22,7 @@ use crate::game::{Game, itself};
 use crate::{GameState, Limits, Report, TwoPlayer};
 use std::fmt;
 
-/// The score of a position under best play, and a line that shows it.
+/// The score of a position under best play, and a principal variation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[doc(alias = "principal variation")]
 pub struct Verdict<M> {
@@ -36,13 +36,13 @@ impl<M> Verdict<M> {
         self.score
     }
 
-    /// Best moves of both players, to the end of the game.
+    /// The principal variation: best moves of both players, to the end of the game.
     pub fn line(&self) -> &[M] {
         &self.line
     }
 }
 
-/// Finds the exact score of a position, and a best line.
+/// Finds the exact score of a position, and a principal variation.
 ///
 /// It uses `candidates`, `canonical` and `score_bounds`, and several threads on a hard position.
 /// It stops with [`Reason::Cycle`](crate::Reason::Cycle) if the answer depends on a cycle. [`Minimax`] answers several
@@ -64,7 +64,7 @@ pub fn minimax<S: TwoPlayer>(
     Minimax::new(rules, limits).verdict(start)
 }
 
-/// A [`minimax`] solver that keeps its table from one position to the next.
+/// A [`minimax`] solver that keeps its transposition table from one position to the next.
 ///
 /// Limits on time and nodes apply to each call. The table evicts when memory is short.
 ///
@@ -99,7 +99,7 @@ impl<'r, S: TwoPlayer> Minimax<'r, S> {
         self.table.search(alpha_beta(), self.game, &self.limits, |search| search.score(state))
     }
 
-    /// The exact score, and a best line.
+    /// The exact score, and a principal variation.
     pub fn verdict(&mut self, state: &S) -> Report<Verdict<S::Move>> {
         self.table.search(alpha_beta(), self.game, &self.limits, |search| {
             let score = search.score(state)?;

@@ -1,5 +1,5 @@
-//! One thread's null-window search, which tells whether the score is above a threshold. It keeps
-//! its own stack, so it can be paused.
+//! One thread's null-window search, which decides whether the score is above a threshold. It has an
+//! explicit stack, so it can be paused.
 //!
 //! It is fail-soft: the answer is a lower bound on the score if it is above the threshold, and
 //! otherwise an upper bound.
@@ -86,7 +86,8 @@ impl<S: TwoPlayer> Child<S> {
         Self { hash: hash_of(&state), state, same_player, merit: f32::MIN, id: None }
     }
 
-    /// What the hook and the table know of its score, as its parent sees it.
+    /// The bounds on the child's score from `score_bounds` and the transposition table, from the
+    /// parent's point of view.
     #[inline(always)]
     fn known_to_parent(&self, game: Game<'_, S>, table: &mut Access<'_, S>) -> Bounds {
         let (low, high) = game.score_bounds(&self.state);

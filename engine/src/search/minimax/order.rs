@@ -1,22 +1,22 @@
 //! Move ordering for games that bring none of their own.
 //!
-//! Two things speak for a move. It has often refuted other positions: the history heuristic
-//! (Schaeffer, "The history heuristic and alpha-beta search enhancements in practice", 1989). And it
-//! leaves few replies, so its subtree is small: "fastest first", as in Othello programs.
+//! Two heuristics rank a move. One is how often it has caused cutoffs: the history heuristic
+//! (Schaeffer, "The history heuristic and alpha-beta search enhancements in practice", 1989). The
+//! other is how few replies it leaves: "fastest first", as in Othello programs.
 
 use crate::game::Game;
 use crate::{GameState, Moves};
 
-/// A move has no hash, so it is found by a walk through those that are known, up to this many.
+/// Moves have no hash, so the history is searched linearly, and holds at most this many.
 const MOST_KNOWN: usize = 256;
 /// Counting replies takes time in the square of the moves, so longer lists stay as they are.
 const MOST_SORTED: usize = 128;
-/// What one reply weighs against a share of refutations.
+/// The weight of one reply, relative to a move's cutoff rate.
 const REPLY: f32 = 0.3;
-/// So many positions are looked at for an order of the game's own.
+/// This many positions are sampled to see whether the game orders its own moves.
 const SAMPLES: u32 = 256;
 
-/// Where a move stands in the history.
+/// A move's place in the history tables: the player, and an index.
 #[derive(Clone, Copy)]
 pub(super) struct MoveId(u8, u8);
 
@@ -27,7 +27,7 @@ struct Record {
     refuted: f64,
 }
 
-/// What one player's moves have done.
+/// The history table of one player.
 struct History<M> {
     /// In the order in which they were first met, which later lists mostly keep.
     moves: Vec<M>,
@@ -73,8 +73,8 @@ impl<M: Copy + Eq> LearntOrder<M> {
         }
     }
 
-    /// Whether to sort these `candidates` of `state`. A game that has once listed them in another
-    /// order than its moves knows better, and is left alone from then on.
+    /// Returns true if these `candidates` should be sorted. Once a game has listed its candidates
+    /// in another order than its moves, its own ordering is trusted from then on.
     #[inline(always)]
     pub(super) fn applies<S: GameState<Move = M>>(
         &mut self,

@@ -1,5 +1,5 @@
-//! Saves the transposition table now and then, and at a stop. It evicts, so each snapshot takes the
-//! place of the last.
+//! Checkpoints the transposition table periodically, and at a stop. The table evicts entries, so
+//! each snapshot replaces the last.
 
 use crate::game::Packer;
 use crate::limits::Meter;
@@ -10,7 +10,8 @@ use std::sync::Arc;
 use std::time::Duration;
 use web_time::Instant;
 
-/// A search goes on for this many times as long as its next snapshot will take, and at least so long.
+/// The search between two snapshots lasts this many times as long as a snapshot is expected to
+/// take.
 const PATIENCE: f64 = 30.0;
 const LEAST_PAUSE: Duration = Duration::from_millis(500);
 /// The seconds that a bucket is taken to cost, until a snapshot has been timed.
@@ -165,7 +166,7 @@ impl<'a> Snapshots<'a> {
         self.log.replace(snapshot)
     }
 
-    /// Ends the search. One that is not done saves its table.
+    /// Ends the search. An unfinished one saves its transposition table.
     pub(super) fn close(&mut self, table: &mut dyn PackedTable, is_done: bool) {
         if is_done { self.log.close(true) } else { self.save(table) }
     }

@@ -1,5 +1,5 @@
-//! A run of entries in the order of their keys, and the cache that keeps such blocks decoded. Keys and
-//! values are compressed apart, since each has its own statistics.
+//! A block of entries sorted by key, and the cache of decoded blocks. Keys and values are
+//! compressed separately, since their statistics differ.
 
 use super::entry::FINITE;
 use super::frame::{self, damaged, from_bytes, to_bytes};
@@ -44,7 +44,7 @@ impl Block {
         (self.keys.get(at) == key).then(|| self.palette[usize::from(self.codes[at])])
     }
 
-    /// About the memory that it takes.
+    /// Its approximate size in bytes.
     pub(super) fn size(&self) -> usize {
         self.keys.size() + size_of_val(&*self.palette) + size_of_val(&*self.codes)
     }
@@ -142,7 +142,8 @@ pub(super) fn decode_keys(
 /// The cache may take this much without asking the memory budget.
 const FREE_BYTES: u64 = 8 << 20;
 
-/// It doubles while memory is plentiful, so that many look-ups decode each block only once.
+/// The cache of decoded blocks. It doubles while memory is plentiful, to avoid decoding a block
+/// twice.
 pub(super) struct BlockCache {
     /// The blocks, by their offsets in the file.
     blocks: HashMap<u64, Arc<Block>>,

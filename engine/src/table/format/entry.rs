@@ -1,4 +1,4 @@
-//! What a table says of one state: two bounds on its value for the player to move.
+//! A tablebase entry: a lower and an upper bound on a state's value for the player to move.
 
 /// Finite amounts and tempos stay below this, so that no sum overflows.
 pub(super) const FINITE: u64 = 1 << 62;
@@ -33,7 +33,7 @@ pub(crate) struct TimedValue {
     pub(crate) tempo: i64,
 }
 
-/// The true worth of a state lies between these two, inclusive.
+/// The true value of a state lies between these two bounds, inclusive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Entry {
     pub(crate) low: TimedValue,
@@ -43,7 +43,7 @@ pub(crate) struct Entry {
 impl TimedValue {
     /// A goal, or a draw.
     pub(crate) const ZERO: Self = Self::of(0);
-    /// Below all others. It is the worth of a puzzle with no solution.
+    /// The least value: that of a puzzle with no solution.
     pub(crate) const WORST: Self = Self::of(-i64::MAX);
     pub(crate) const BEST: Self = Self::of(i64::MAX);
 
@@ -60,7 +60,7 @@ impl TimedValue {
         self.tempo.unsigned_abs()
     }
 
-    /// The worth to the other player.
+    /// The value from the other player's point of view.
     fn negated(self) -> Self {
         Self { amount: -self.amount, tempo: -self.tempo }
     }
@@ -95,12 +95,12 @@ impl ValueKind {
         }
     }
 
-    /// The worth of play that never ends.
+    /// The value of play that never ends.
     pub(crate) fn endless(self) -> TimedValue {
         if self == Self::Cost { TimedValue::WORST } else { TimedValue::ZERO }
     }
 
-    /// The worth of a finished game with this `score`.
+    /// The value of a finished game with this `score`.
     pub(crate) fn ending(self, score: i32) -> TimedValue {
         TimedValue::of(match self {
             Self::Outcome => score.signum().into(),
@@ -109,8 +109,8 @@ impl ValueKind {
         })
     }
 
-    /// The worth of a move to a state of this `worth`. In a puzzle the move's `label` is its cost.
-    /// In a game it is 1 if the same player moves again, and else 0.
+    /// The value of a move to a state whose value is `worth`. In a puzzle the move's `label` is its
+    /// cost. In a game it is 1 if the same player moves again, and else 0.
     #[inline]
     pub(crate) fn before(self, worth: TimedValue, label: u32) -> TimedValue {
         let TimedValue { amount, tempo } =

@@ -1,4 +1,4 @@
-//! What a table's file says of itself, and of each of its parts.
+//! The metadata of a tablebase file, and of each of its parts.
 
 use super::ValueKind;
 use super::frame::{self, damaged, unreadable};
@@ -46,7 +46,7 @@ impl Header {
         Self { version: 1, problem, rules, options, is_misere: false, is_proof: false, kind }
     }
 
-    /// Its options, in the form that sets them.
+    /// The options, as pairs of a name and a value.
     pub fn settings(&self) -> Vec<(&str, &str)> {
         self.options.iter().map(|(name, value)| (&**name, &**value)).collect()
     }
@@ -98,14 +98,14 @@ impl Header {
     }
 }
 
-/// A part holds the entries of one set of rules. This says whose they are.
+/// Describes a part of a file. Each part holds the entries of one set of rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PartLabel {
     /// The cases of the input whose starts it was solved from, numbered from 1.
     pub(crate) cases: Vec<u64>,
     /// How states become keys: `rank`, `postcard` or `encode`.
     pub(crate) packing: String,
-    /// Whether states are filed under their canonical forms.
+    /// Whether states are keyed by their canonical forms.
     pub(crate) is_merged: bool,
     /// Whether every state that the starts can reach has an exact entry.
     pub(crate) is_whole: bool,

@@ -18,8 +18,9 @@ pub(crate) enum Index {
     Ranked(RankSet),
 }
 
-/// Whether so many `states` are enough to spend two bits on each of so many `ranks`. Hashing would
-/// still take less, but a search that has come this far is likely to find many more.
+/// Returns true if there are enough `states` to justify a bitmap of two bits for each of the
+/// `ranks`. Hashing would still take less, but a search that has come this far is likely to find
+/// many more.
 pub(crate) fn is_worth_a_bitmap(states: usize, ranks: u64) -> bool {
     states as u64 > ranks / 128
 }

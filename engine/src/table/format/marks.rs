@@ -1,5 +1,5 @@
-//! Two bits for each number: whether it has been met, and whether it is still to be visited. All
-//! threads flood them together, so a walk through a graph needs no queue.
+//! Two bits for each state number: seen, and waiting to be visited. All threads flood-fill them
+//! together, so a graph traversal needs no queue.
 
 use crate::Reason;
 use crate::hardware::prefetch;

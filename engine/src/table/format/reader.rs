@@ -24,7 +24,7 @@ const PIECE: usize = 1 << 18;
 pub(crate) struct TableFile {
     path: PathBuf,
     file: Mutex<File>,
-    /// They hold for whatever is kept in memory.
+    /// The limits on whatever is loaded into memory.
     limits: Limits,
     pub(crate) len: u64,
     pub(crate) header: Header,
@@ -104,7 +104,7 @@ impl TableFile {
         Ok(Self { path, file, limits, len, header, input, directory, parts, cache })
     }
 
-    /// The text of the input, or what a program said of its rules.
+    /// The text of the input, or the `about` of a table that was saved through the library.
     pub(crate) fn input(&self) -> Result<String, Stop> {
         String::from_utf8(self.read(self.input.clone())?)
             .map_err(|_| damaged("the header is malformed"))
@@ -177,7 +177,8 @@ impl TableFile {
         self.parts[part].listing.entries
     }
 
-    /// [`entries`](Self::entries), once the index has shown that the file can hold so many.
+    /// [`entries`](Self::entries), after checking against the index that the file can hold that
+    /// many.
     pub(crate) fn checked_entries(&self, part: usize) -> Result<u64, Stop> {
         self.index(part).map(|_| self.entries(part))
     }
@@ -254,7 +255,7 @@ impl TableFile {
         })
     }
 
-    /// Shows `visit` every key of a part in order, with its entry.
+    /// Calls `visit` on every key of a part in order, with its entry.
     pub(crate) fn each(
         &self,
         part: usize,

@@ -14,7 +14,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// The slots of a [`PaletteCache`].
 const CACHED: usize = 256;
 
-/// What a state has so far: the code of an entry, or a count while it is open.
+/// A state's cell: the palette code of its entry, or a counter while the state is open (unsolved).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cell(u32);
 
@@ -157,7 +157,8 @@ impl Values {
         self.cells.load(state)
     }
 
-    /// Keeps those of `states` that are open, and their `labels`. A number beyond the cells is not.
+    /// Keeps the `states` that are open, with their `labels`. A number out of range counts as not
+    /// open.
     pub(crate) fn keep_open(&self, states: &mut Vec<u32>, labels: &mut [u32]) {
         #[inline(always)]
         fn keep(states: &mut Vec<u32>, labels: &mut [u32], is_open: impl Fn(usize) -> bool) {
@@ -207,7 +208,7 @@ impl Values {
         }
     }
 
-    /// Stores `new` if the cell still is `old`, and says whether it was.
+    /// Stores `new` if the cell still holds `old`. Returns true if it was stored.
     #[inline(always)]
     pub(crate) fn replace(&self, state: usize, old: Cell, new: Cell) -> bool {
         match &self.cells {
