@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-/// The outcome of a search, and what it took.
+/// The outcome of a search, and its statistics.
 ///
 /// The outcome is `Ok` only with an answer. For an exact puzzle solver `T` is `Option<Plan>`, in
 /// which `None` is a proof that there is no solution. A search that ended early is `Err`.

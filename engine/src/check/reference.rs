@@ -22,7 +22,7 @@ pub(crate) struct Flaw<S> {
 
 pub(crate) type Checked<S> = Result<(), Flaw<S>>;
 
-/// The hook at fault and what is wrong, for [`ReferenceGraph::each`] to add the state to.
+/// The faulty hook and a description. [`ReferenceGraph::each`] adds the state.
 pub(crate) type Finding = Option<(&'static str, String)>;
 
 /// The value of a state, from its moves and the values that they lead to.

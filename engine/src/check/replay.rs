@@ -55,7 +55,7 @@ pub(crate) fn replay(game: &dyn AnyGame, start: usize, len: usize) -> Result<u64
     }
 }
 
-/// Whether a search was led by the puzzle's heuristic.
+/// Whether a search relied on the puzzle's heuristic.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Heuristic {
     Used,

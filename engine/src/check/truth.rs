@@ -75,7 +75,8 @@ impl<S: GameState> ReferenceGraph<'_, S> {
         exact.into_iter().zip(self.forced_outcomes()).map(truth).collect()
     }
 
-    /// The cheapest way to a goal from each state. Beyond the listed moves it may be too high.
+    /// The cost of the cheapest path to a goal from each state. In a partial graph it may be too
+    /// high.
     pub(super) fn costs(&self) -> Vec<Option<u64>> {
         self.costs_by(&|_, _| true)
     }

@@ -1,4 +1,4 @@
-//! A game as one search sees it: the rules, and which of the hooks it may use.
+//! A game as one search sees it: the rules, and which of the speed hooks the search may use.
 //!
 //! The choice is a value and not a type, so each solver is compiled once for a game, however it is
 //! run. Solvers call hooks through [`Game`], which is what makes `--plain` work for them. Ranks and
@@ -62,7 +62,7 @@ impl<'r, S: GameState> Game<'r, S> {
         }
     }
 
-    /// The literal rules. States are still stored as the packing says.
+    /// The game with its hooks switched off. States are still stored as the packing says.
     pub(crate) fn plain(self) -> Self {
         Self { hooks: HookChoice::None, ..self }
     }
@@ -122,7 +122,7 @@ impl<'r, S: GameState> Game<'r, S> {
         Self { is_reversible, ..self }
     }
 
-    /// The game with whole states in its tables, so that a wrong packing cannot change a result.
+    /// The game with states stored whole, so that a wrong packing cannot change a result.
     pub(crate) fn whole(self) -> Self {
         Self { keeps_whole: true, ..self }
     }
@@ -219,7 +219,7 @@ impl<'r, S: GameState> Game<'r, S> {
         line
     }
 
-    /// Refills `moves` with the moves worth searching.
+    /// Refills `moves` with the moves that need searching.
     #[inline(always)]
     pub(crate) fn candidates<'m>(self, state: &S, moves: &'m mut Moves<S::Move>) -> &'m [S::Move] {
         moves.clear();

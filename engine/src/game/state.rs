@@ -44,7 +44,7 @@ pub trait GameState: Clone + Eq + Hash + Debug + Send + Sync {
     #[must_use]
     fn apply(&self, rules: &Self::Rules, mv: Self::Move) -> Self;
 
-    /// Hook: the legal moves worth searching, the most promising first.
+    /// Hook: the legal moves that need searching, the most promising first.
     ///
     /// At least one best move must remain. A puzzle may list none where it cannot be solved.
     #[inline(always)]
@@ -53,10 +53,11 @@ pub trait GameState: Clone + Eq + Hash + Debug + Send + Sync {
         self.moves(rules, out);
     }
 
-    /// Hook: one representative for all states that play alike, such as mirror images.
+    /// Hook: the canonical form, which is one representative of all equivalent states, such as
+    /// mirror images.
     ///
-    /// States play alike when they are equally finished, and each move of one has a move of the
-    /// other that leads to states that play alike again.
+    /// Two states are equivalent if the game ends in both in the same way or in neither, and each
+    /// move of one has a matching move of the other that leads to an equivalent state.
     #[inline(always)]
     #[must_use]
     #[doc(alias = "symmetry")]

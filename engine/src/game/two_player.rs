@@ -44,7 +44,7 @@ pub trait Impartial: GameState {
         out.push(self);
     }
 
-    /// Hook: a guess at the work that this state takes, so that easy ones are tried first.
+    /// Hook: an estimate of the work to solve this state, so that easy ones are tried first.
     #[inline]
     fn difficulty(&self, _rules: &Self::Rules) -> u32 {
         0

@@ -28,7 +28,7 @@ pub enum Figures {
     },
 }
 
-/// Those of a puzzle, as [`Measures`](crate::Measures) explains them.
+/// The measures of a puzzle, as [`Measures`](crate::Measures) explains them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub struct PuzzleFigures {
@@ -71,7 +71,7 @@ pub(crate) struct Analysis {
 }
 
 impl Analysis {
-    /// The states of a puzzle that are furthest from a goal, and no dead ends.
+    /// The states of a puzzle that are furthest from a goal, excluding dead ends.
     pub(crate) fn hardest_states(&self) -> impl Iterator<Item = usize> {
         let hardest = match &self.figures {
             Figures::Puzzle(figures) => figures.hardest,

@@ -17,8 +17,8 @@ use crate::{Known, Limits, Plan, Reason, Report, Stop, Weighted};
 use std::collections::VecDeque;
 use std::time::Duration;
 
-/// The nodes of a turn, for the greedy search that follows the guide, for a second one that follows
-/// the bound in case the fitness misleads, and for the others.
+/// The nodes per turn: for the greedy search that follows the guide, for a second one that follows
+/// the heuristic in case the fitness misleads, and for the others.
 const TURNS: [u32; 3] = [1024, 256, 128];
 /// The search ends early by one over this of its time limit, up to a cap, to leave time to write
 /// the plan.

@@ -1,9 +1,9 @@
 //! Greedy best-first search (Doran and Michie, "Experiments with the Graph Traverser program",
 //! 1966).
 //!
-//! It expands the state that looks nearest to a goal, whatever the way there cost. A fitness can
-//! mislead for ever, so with one the states are sorted by their features, and each kind gets its
-//! turn, as in FESS (Shoham and Schaeffer, "The FESS algorithm", 2020).
+//! It expands the state that looks nearest to a goal, whatever it cost to reach. A fitness can
+//! mislead for ever, so with one the states are grouped by their features, and the groups take
+//! turns, as in FESS (Shoham and Schaeffer, "The FESS algorithm", 2020).
 
 use super::best_first::{BestFirst, Guide, Planner, Policy, Step, plan_with};
 use crate::game::Game;

@@ -13,7 +13,7 @@ use crate::view::{State, TypedGame, View};
 use crate::{Fate, GameState, Limits, Reason, Report, TwoPlayer};
 use std::fmt;
 
-/// The [`Fate`] of every reachable state.
+/// The [`Fate`] (win, loss or draw, with its distance) of every reachable state.
 #[doc(alias("tablebase", "endgame table"))]
 pub struct Fates<S> {
     pub(crate) graph: Graph<S>,
@@ -149,8 +149,8 @@ pub(super) fn add_fates(
     Ok(())
 }
 
-/// Numbers the states from `first` on from 0. Edges to earlier states go to stand-ins after those,
-/// one for each fate, which have no moves.
+/// Renumbers the states from `first` on, starting at 0. Edges to earlier states go to placeholder
+/// states at the end, one for each fate, which have no moves.
 fn add_stand_ins(
     edges: &mut Edges,
     fates: &mut BudgetedVec<Fate>,

@@ -9,10 +9,10 @@ use std::sync::{Arc, LazyLock};
 
 /// Room for the program itself, so that a tiny limit still lets tiny searches run.
 const PROGRAM_ALLOWANCE: u64 = 12 << 20;
-/// Smaller requests are not worth a look at the size of the process.
+/// A smaller request does not trigger a check of the size of the process.
 const LARGE_REQUEST: u64 = 256 << 10;
-/// The default where the system does not say what is free. With 32-bit addresses it must leave
-/// room for all that is not counted.
+/// The default budget where the system does not report its free memory. With 32-bit addresses it
+/// must leave room for all that is not counted.
 const FALLBACK: u64 = if usize::BITS < 64 { 1 << 30 } else { 4 << 30 };
 
 /// Memory for searches. Clones draw on the same bytes.
@@ -114,7 +114,7 @@ impl Account {
         self.0.peak.load(Relaxed)
     }
 
-    /// The bytes of the budget that nobody holds.
+    /// The bytes of the budget that are not reserved.
     pub(crate) fn spare(&self) -> u64 {
         let ledger = &self.0.budget.0;
         ledger.limit.saturating_sub(ledger.used.load(Relaxed))

@@ -84,7 +84,7 @@ impl<'l> Meter<'l> {
         Report { outcome, stats: meter.finish() }
     }
 
-    /// Ends the meter here, so that its destructor is not compiled again for every search.
+    /// Consumes the meter here, so that its destructor is not compiled again for every search.
     #[inline(never)]
     fn finish(self) -> Stats {
         self.stats()
@@ -225,7 +225,7 @@ impl<'l> Meter<'l> {
         *self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Checks every limit but that on nodes. Loops that search no nodes call this now and then.
+    /// Checks every limit but the node limit. Loops that expand no nodes call this periodically.
     ///
     /// # Errors
     ///
@@ -269,7 +269,7 @@ impl<'l> Meter<'l> {
             return Err(self.ending(Reason::Time));
         }
         if is_due(&self.memory_due_ms, MEMORY_EVERY_MS) && !self.limits.memory.process_has_room(0) {
-            // Due again at once, so that the other threads stop too.
+            // Make the next memory check due at once, so that the other threads stop too.
             self.memory_due_ms.store(0, Relaxed);
             return Err(Reason::Memory);
         }

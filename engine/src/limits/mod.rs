@@ -27,7 +27,7 @@ use web_time::Instant;
 
 type Progress = dyn Fn(Stats, Known) + Send + Sync;
 
-/// What a search may spend, and who hears of its progress.
+/// The limits on a search's time, nodes, memory and threads, and its progress callback.
 ///
 /// By default a search may use every core and [most of the free memory](MemoryBudget::default),
 /// for as long as it takes.
@@ -124,7 +124,7 @@ impl Limits {
         self.work.as_ref().map(|(dir, about)| (dir, *about))
     }
 
-    /// The limits for many small searches, which are not worth saving.
+    /// The same limits without a work folder, for small searches that need no checkpoints.
     pub(crate) fn without_work(self) -> Self {
         Self { work: None, ..self }
     }
@@ -134,7 +134,7 @@ impl Limits {
         Self { is_last, ..self }
     }
 
-    /// The limits for the rest of some work, of which a part has taken the time `spent`.
+    /// The limits that remain after the time `spent`.
     pub(crate) fn after(self, spent: Duration) -> Self {
         Self { time: self.time.map(|time| time.saturating_sub(spent)), ..self }
     }

@@ -6,7 +6,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 use web_time::Instant;
 
-/// A look at the size of the process costs as much as reading a hundred small cases.
+/// Reading the size of the process costs as much as parsing a hundred small cases.
 const MEMORY_EVERY: Duration = Duration::from_millis(4);
 
 /// A [`Meter`](super::Meter) for parsing. The time limit is per case, so the clock restarts at

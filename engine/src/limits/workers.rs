@@ -29,7 +29,8 @@ impl WorkerPool {
         self.threads
     }
 
-    /// Runs `work` on every item, with its index; in order on this thread unless `together`.
+    /// Runs `work` on every item with its index: in parallel if `together`, or else in order on
+    /// this thread.
     pub(crate) fn each<T: Send>(
         &self,
         together: bool,
@@ -69,7 +70,7 @@ impl WorkerPool {
         work: &(dyn Fn() -> Result<(), Reason> + Sync),
     ) -> Result<(), Reason> {
         let start = || ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
-        // Where the system refuses threads, this one does the work.
+        // If the system refuses to start threads, the current thread does the work.
         let Some(helpers) = self.helpers.get_or_init(start) else { return work() };
         let failure = OnceLock::new();
         let run = || work().unwrap_or_else(|reason| _ = failure.set(reason));

@@ -19,7 +19,7 @@ pub(super) struct Folder {
 /// Searches, by their digests.
 #[derive(Default)]
 pub(super) struct Searches {
-    /// Those that may have a file. With the lock held, nobody else can add one.
+    /// The searches that may have a file. While the lock is held, no other process can add one.
     pub(super) saved: HashSet<u64>,
     pub(super) running: HashSet<u64>,
     /// Whether the user has been told that some search cannot be saved.

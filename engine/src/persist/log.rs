@@ -18,7 +18,7 @@ const HEADER: usize = 40;
 /// A frame begins with its length, the complement of that, and its checksum.
 const FRAME_HEAD: usize = 16;
 const BUFFER: usize = 128 << 10;
-/// A crash loses no more finished work than this, and a shorter search makes no file.
+/// A crash loses at most this much finished work, and a shorter search creates no file.
 const FLUSH_EVERY: Duration = Duration::from_millis(50);
 
 /// Where a frame is.
@@ -122,7 +122,7 @@ impl<'f> Log<'f> {
         Ok(log)
     }
 
-    /// Returns where the last whole piece of work ends.
+    /// Reads the frames, and returns the offset at which the last complete unit of work ends.
     fn replay(
         &self,
         file: &mut File,
@@ -167,7 +167,8 @@ impl<'f> Log<'f> {
         Ok(end)
     }
 
-    /// With its offset mixed in, this ties a frame to its place in one search's file.
+    /// The checksum of a payload. With the frame's offset mixed in, it ties a frame to its place in
+    /// one search's file.
     fn checksum(&self, payload: &[u8]) -> u64 {
         xxh3_64_with_seed(payload, self.job.search)
     }
@@ -266,7 +267,7 @@ impl<'f> Log<'f> {
         if is_due { self.flush() } else { Ok(()) }
     }
 
-    /// Drops the frames from `len` on, which was the log's length once.
+    /// Truncates the log to `len`, which must be one of its earlier lengths.
     pub(crate) fn truncate(&self, len: u64) {
         let tail = &mut *self.tail();
         tail.buffer.truncate(len.saturating_sub(tail.written) as usize);

@@ -36,7 +36,7 @@ impl DiskUse {
         self.peak.fetch_max(self.bytes.fetch_add(change, Relaxed).wrapping_add(change), Relaxed);
     }
 
-    /// Counts the `bytes` and the `peak` of a search that has served this one.
+    /// Adds the `bytes` and the `peak` of a nested search.
     pub(crate) fn add(&self, bytes: u64, peak: u64) {
         self.peak.fetch_max(self.bytes.fetch_add(bytes, Relaxed) + peak, Relaxed);
     }
@@ -52,7 +52,7 @@ pub(crate) struct SavedSearch<'f> {
 }
 
 impl<'f> SavedSearch<'f> {
-    /// `sample` gives a digest of how the rules behave.
+    /// Claims a file in the work folder. `sample` computes a digest of how the rules behave.
     pub(crate) fn claim(
         dir: &WorkDir,
         mut search: u64,

@@ -117,7 +117,7 @@ pub(super) fn deepen<S: Puzzle>(
         let chain =
             if is_last { layers.finish(&find_goal)? } else { layers.advance(&find_goal)? };
         if let Some(chain) = chain {
-            // Only under a horizon does the heuristic prune this search.
+            // The heuristic prunes this search only under a horizon.
             let heuristic = if horizon.is_some() { Heuristic::Used } else { Heuristic::Unused };
             return follow(game, starts, &chain, heuristic).map(Some);
         }

@@ -104,7 +104,7 @@ impl<S: Clone + Eq + Hash> Buckets<S> {
         )
     }
 
-    /// How many more stores the table takes before it should grow.
+    /// How many more stores the table accepts before it should grow.
     pub(super) fn room(&self) -> u64 {
         let (buckets, bytes) = (self.buckets.len() as u64, size_of_val(&*self.buckets));
         let patience = if bytes < NEAR_BYTES { 2 } else { 32 };
@@ -136,7 +136,7 @@ impl<S: Clone + Eq + Hash> Buckets<S> {
             return Ok(());
         }
         self.stores_since_growth = 0;
-        // A table must leave room for stacks, and for other searches, which cannot evict.
+        // The table must leave memory for stacks, and for other searches that cannot evict.
         let affordable = MOST_BYTES.min(meter.account().spare() / 4 * 3);
         let bytes = size_of_val(&*self.buckets) as u64;
         let Some(factor) = [4, 2].into_iter().find(|factor| bytes * factor <= affordable) else {

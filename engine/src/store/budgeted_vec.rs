@@ -108,7 +108,7 @@ impl<T> BudgetedVec<T> {
     #[cold]
     fn grow(&mut self, more: usize) -> Result<(), Reason> {
         let len = self.len();
-        // Large vectors grow in small steps, since unused capacity is paid for too.
+        // Large vectors grow in small steps, since unused capacity is charged too.
         let step = if len * size_of::<T>() < 1 << 18 { len.max(16) } else { len / 4 };
         self.set_capacity(len + step.max(more))
     }

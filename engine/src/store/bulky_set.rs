@@ -258,7 +258,7 @@ impl<S: Clone + Eq + Hash> BulkySet<S> {
         self.index.clear();
     }
 
-    /// Enters the next position in the index.
+    /// Adds the next state's position to the index.
     #[inline]
     fn list(&mut self, hash: u32, weaker: Option<usize>, meter: &Meter<'_>) -> Result<(), Reason> {
         let position = u32::try_from(self.len()).map_err(|_| Reason::Memory)?;

@@ -1,4 +1,4 @@
-//! A state graph, held whole, for the analyses that walk it backwards. Its edges are only numbers, in
+//! An explicit state graph, for the analyses that walk it backwards. Its edges are state numbers in
 //! compressed sparse rows, so the code that walks them is compiled once.
 
 use super::{BudgetedVec, Registry};
@@ -14,7 +14,7 @@ const BATCH: usize = 1024;
 /// States numbered in breadth-first order, with an edge for each legal move.
 pub(crate) struct Graph<S> {
     pub(crate) registry: Registry<S>,
-    /// The states of a packed registry, once someone has asked for all of them.
+    /// The unpacked states of a packed registry, computed on first use.
     unpacked: OnceLock<Vec<S>>,
     /// Each state's children, in the order of its moves.
     pub(crate) edges: Edges,

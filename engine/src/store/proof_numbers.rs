@@ -104,14 +104,14 @@ impl NumberTable {
         self.buckets.iter().flat_map(|bucket| &bucket.0).filter(|slot| slot.key != 0).map(bytes)
     }
 
-    /// Takes one of the [`entries`](Self::entries) of an earlier table.
+    /// Inserts one of the [`entries`](Self::entries) of an earlier table.
     pub(crate) fn restore(&mut self, entry: [u8; 16]) {
         let word = u128::from_le_bytes(entry);
         let [proof, disproof] = [64, 96].map(|shift| MOST.min((word >> shift) as u32));
         self.put(Slot { key: word as u64, numbers: Numbers { proof, disproof } });
     }
 
-    /// Doubles until it has so many `buckets`, as far as memory allows.
+    /// Doubles the table until it has this many `buckets`, as far as memory allows.
     pub(crate) fn grow_to(&mut self, buckets: u64, meter: &Meter<'_>) -> Result<(), Reason> {
         while self.buckets() < buckets && self.double(meter)? {}
         Ok(())

@@ -27,7 +27,8 @@ impl Framing {
         }
     }
 
-    /// Makes way for a record of unknown length. Append its bytes, and pass the result to [`end`](Self::end).
+    /// Starts a record of unknown length. Append its bytes, then pass the result to
+    /// [`end`](Self::end).
     #[inline]
     pub(crate) fn begin(self, bytes: &mut Vec<u8>) -> usize {
         if self == Self::Prefixed {

@@ -22,7 +22,7 @@ use std::hint::select_unpredictable;
 const LEAD: usize = 16;
 /// How many slots are searched without a branch.
 const GLANCE: usize = 4;
-/// How many states are added between two looks at the load and the limits.
+/// How many states are added between two checks of the load factor and the limits.
 const BLOCK: usize = 512;
 
 /// Decides whether a new state is redundant, by equality or dominance.
@@ -244,7 +244,7 @@ impl<S: GameState> StateSet<S> {
         identity: impl Identity<S>,
         meter: &Meter<'_>,
     ) -> Result<(), Reason> {
-        // A small index costs less to leave half empty than to build again soon.
+        // For a small index, spare slots cost less than an early rebuild.
         let least = (4 * self.slots.len()).clamp(512, 1 << 13);
         let size = (needed * 8 / 5 + 8).next_power_of_two().max(least);
         let mask = u32::try_from(size - 1).map_err(|_| Reason::Memory)? as usize;

@@ -55,7 +55,7 @@ impl<S: Clone + Eq + Hash> TranspositionTable<S> {
         self.packed.as_ref().map_or(self.whole.len(), |packed| packed.1.len())
     }
 
-    /// How many more stores the table takes before it should grow.
+    /// How many more stores the table accepts before it should grow.
     pub(crate) fn room(&self) -> u64 {
         self.packed.as_ref().map_or(self.whole.room(), |packed| packed.1.room())
     }
@@ -125,7 +125,7 @@ impl<S: Clone + Eq + Hash> TranspositionTable<S> {
     }
 }
 
-/// A table as one thread sees it. Each `hash` is that of the whole state.
+/// One thread's access to the transposition table. Each `hash` is that of the whole state.
 pub(crate) struct Access<'t, S> {
     whole: BucketAccess<'t, S>,
     packed: Option<(Codec<S>, BucketAccess<'t, Bytes>)>,

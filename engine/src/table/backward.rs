@@ -1,5 +1,5 @@
-//! Values a game with cycles by working backwards from its endings (Thompson, "Retrograde analysis
-//! of certain endgames", 1986).
+//! Solves a game with cycles by retrograde analysis (Thompson, "Retrograde analysis of certain
+//! endgames", 1986).
 //!
 //! An open state's cell counts its moves that are not yet known to lose. States are settled in
 //! order of distance, so wins come out quickest and losses slowest. For a puzzle this is Dijkstra's
@@ -262,7 +262,7 @@ impl Parents {
         Ok(Self { offsets, parents, labels, usual: only_label.unwrap_or(0) })
     }
 
-    /// Puts the parents of `state` in the walker, as its hook would.
+    /// Puts the parents of `state` in the walker, as the `predecessors` hook would.
     pub(super) fn retract(&self, state: usize, walker: &mut Walker<'_>) {
         let [start, end] = [state, state + 1].map(|at| self.offsets[at].load(Relaxed) as usize);
         walker.numbers.clear();

@@ -22,7 +22,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 /// This many of the states that `canonical` replaces are also checked against their own moves.
 const SPOT_CHECKS: u64 = 100_000;
 
-/// What a table that has passed its check says.
+/// The result of a successful check.
 pub(crate) struct Checked {
     /// The entry of each start.
     pub(crate) starts: Vec<Entry>,
@@ -105,7 +105,7 @@ impl Checker<'_> {
         judge(self.kind, self.is_whole, &state, self.entries.entry(number), derived)
     }
 
-    /// What follows for `state` from the rules and from its children's entries.
+    /// The bounds for `state` that follow from the rules and from its children's entries.
     fn derive(
         &self,
         state: &State<'_>,
@@ -119,7 +119,7 @@ impl Checker<'_> {
         Ok(bounds_from(self.kind, state.ending()?, &children))
     }
 
-    /// The entry that stands for `state`. It need not have one unless the check `is_strict`.
+    /// The entry for `state`. A missing entry is an error only if the check `is_strict`.
     fn entry_of(
         &self,
         state: &State<'_>,

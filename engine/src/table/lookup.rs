@@ -1,4 +1,5 @@
-//! Values, best moves and lines from the entries of a table. Each is given only if the entries prove it.
+//! Derives values, best moves and principal variations from a tablebase. Each is returned only if
+//! the entries prove it.
 
 use super::Value;
 use crate::limits::Meter;
@@ -153,7 +154,8 @@ fn value_of_move(kind: ValueKind, child: Entry, label: u32) -> Entry {
     }
 }
 
-/// The place of the first of the best `moves` of a state with this `entry`, if it is proved to keep the value.
+/// The index of the first best of the `moves` of a state with this `entry`, if it is proved to keep
+/// the value.
 pub(crate) fn best_move(kind: ValueKind, entry: Entry, moves: &[Entry]) -> Option<usize> {
     let best =
         moves.iter().map(|entry| entry.low).max().filter(|&best| best != TimedValue::WORST)?;

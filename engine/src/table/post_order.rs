@@ -1,7 +1,7 @@
-//! Values a game with no cycles by depth-first search: each state after its children.
+//! Solves an acyclic game by depth-first search in post-order: each state after its children.
 //!
-//! Threads start from different states and share the values. Two that meet do some work twice, and
-//! write the same.
+//! Threads start from different states and share the values. Two that meet repeat some work, and
+//! write the same values.
 
 use super::walker::{Solving, Walker, edges};
 use crate::Reason;
@@ -58,7 +58,8 @@ pub(super) fn solve(job: &Solving<'_>, values: &Values) -> Result<(), Reason> {
     })
 }
 
-/// Values `state` if all of its children have values. Or else it leaves the others in the walker.
+/// Solves `state` if all of its children have values. Otherwise it leaves the unsolved ones in the
+/// walker.
 fn try_to_settle(
     kind: ValueKind,
     walker: &mut Walker<'_>,

@@ -1,4 +1,4 @@
-//! Finds the entries of a table, in memory or in a file.
+//! Finds the entries of a tablebase, in memory or in a file.
 //!
 //! An answer from a file is checked along its best line. Each entry on the line must follow from the
 //! entries of its children, by the rule of the full checker, and the line must end as the literal

@@ -1,4 +1,4 @@
-//! Values a game with cycles by value iteration, which needs no moves backwards and no edges.
+//! Solves a game with cycles by value iteration, which needs neither predecessors nor stored edges.
 //!
 //! Every state starts as if play never ended. A sweep gives each the best of its moves, in place.
 //! Wins, losses and solutions only appear and get shorter, and after n sweeps all that take up to

@@ -1,4 +1,4 @@
-//! A game as a table sees it: its states as keys, and its endings as values.
+//! A game as a tablebase sees it: its states as keys, and its endings as values.
 
 use crate::check::fingerprint::{FULL_SAMPLE, fingerprint};
 use crate::game::{KeyList, StateKey};
@@ -45,7 +45,7 @@ pub(crate) fn outdated(stop: Stop) -> Stop {
     }
 }
 
-/// Fails unless a sample of the current rules, which `resampled` holds, is the one in `label`.
+/// Fails unless the fingerprint of the current rules, in `resampled`, equals the one in `label`.
 pub(crate) fn hold_to_sample(label: &PartLabel, resampled: &PartLabel) -> Result<(), Stop> {
     if label.fingerprint.1 == resampled.fingerprint.1 {
         return Ok(());
@@ -119,7 +119,7 @@ pub(crate) struct Node {
 }
 
 impl Expander<'_> {
-    /// Lists the moves of a state, and with `children` refills that with where they lead.
+    /// Lists the moves of a state. If `children` is given, it is refilled with their results.
     #[inline]
     pub(crate) fn open(
         &mut self,

@@ -1,4 +1,4 @@
-//! Walks through the numbered states of a table that is being solved, on all threads.
+//! Visits the numbered states of a tablebase that is being solved, on all threads.
 
 use super::tabulation::{Expander, Node, Tabulation};
 use crate::Reason;
@@ -20,7 +20,7 @@ pub(super) struct Walker<'w> {
     /// The number of each key in `steps`, or [`MISSING`].
     pub(super) numbers: Vec<u32>,
     pub(super) palette: PaletteCache,
-    /// For any list that a solver needs to keep for a while.
+    /// A scratch list for solvers.
     pub(super) spare: Vec<u64>,
 }
 

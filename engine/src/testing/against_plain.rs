@@ -1,5 +1,5 @@
-//! Checks a case that is too large to list. Its true values come from a search with no hooks, wherever
-//! that finishes: at the start, and at the later stages of some lines of play.
+//! Checks a case that is too large to enumerate. Its true values come from a search without hooks,
+//! wherever that finishes: at the start, and late in some lines of play.
 
 use super::findings::Tally;
 use crate::check::hooks::Hooks;

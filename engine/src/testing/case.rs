@@ -1,4 +1,4 @@
-//! Checks one case, on the largest part of it that can be listed.
+//! Checks one case, on the largest part of it that can be enumerated.
 
 use super::against_plain::AgainstPlain;
 use super::findings::{Fault, Tally};

@@ -1,4 +1,4 @@
-//! What the kit reports.
+//! The results of the conformance kit: a fault, or how much was covered.
 
 use crate::check::Flaw;
 use crate::erased::TypedPosition;
@@ -47,7 +47,8 @@ impl fmt::Debug for Fault {
 
 impl std::error::Error for Fault {}
 
-/// How much [`check`](super::check) saw. A hook that is wrong only in larger games can still pass.
+/// How much [`check`](super::check) covered. A hook that is wrong only in larger games can still
+/// pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Coverage {

@@ -1,4 +1,4 @@
-//! Gathers a problem's inputs, has each case checked, and judges whether enough was seen.
+//! Gathers a problem's inputs, checks each case, and decides whether the coverage is enough.
 
 use super::case::{CaseCheck, Effort};
 use super::findings::{Coverage, Fault, Tally};

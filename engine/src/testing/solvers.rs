@@ -129,7 +129,7 @@ impl<'c, S: GameState> SolverCheck<'c, S> {
         Some(Expected { values: vec![value], optimal: true })
     }
 
-    /// Takes the first variant that answers off the list, to be the reference for the others.
+    /// Removes the first variant that gives an answer, to use it as the reference for the others.
     fn first_answer(
         &self,
         case: &dyn Position,

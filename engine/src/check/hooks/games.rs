@@ -123,7 +123,7 @@ pub(super) fn check_impartial<S: GameState>(
             || format!("the parts {parts:?} add up to {sum}, but the Grundy value is {value}");
         (sum != value).then(|| ("components", message()))
     })?;
-    // Any guess will do, but parts cannot be sorted by one that changes.
+    // Any estimate is valid, but it must be deterministic, since components are sorted by it.
     wide.each(&mut |_, state| {
         let [first, second] = [(); 2].map(|()| (hooks.difficulty)(state, rules));
         let message = || format!("it gives {first} once, and {second} the next time");

@@ -31,7 +31,7 @@ pub(crate) enum Step {
 
 pub(crate) struct BestFirst<'a> {
     policy: Policy,
-    /// Whether a state is opened again when a cheaper way to it turns up.
+    /// Whether a state is reopened when a cheaper path to it is found.
     reopens: bool,
     space: Box<dyn SearchSpace + 'a>,
     routes: BudgetedVec<Route>,
@@ -84,7 +84,7 @@ impl<'a> BestFirst<'a> {
         Ok(search)
     }
 
-    /// A cost that no solution is below.
+    /// A lower bound on the cost of any solution.
     pub(crate) fn lower_bound(&self) -> u64 {
         self.floor.min(self.ceiling)
     }

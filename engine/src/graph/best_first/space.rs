@@ -109,10 +109,10 @@ pub(crate) struct Planner<'a> {
     pub(crate) meter: &'a Meter<'a>,
 }
 
-/// Runs searches, and returns a cost that no solution is below.
+/// Runs searches, and returns a lower bound on the cost of any solution.
 type Strategy = fn(&Planner<'_>) -> Result<u64, Stop>;
 
-/// The best plan that `strategy` finds. If it ends with none, there is none.
+/// The best plan that `strategy` finds. If it finishes without one, there is no solution.
 #[inline(never)]
 pub(crate) fn plan_with<S: Weighted>(
     strategy: Strategy,

@@ -44,7 +44,7 @@ pub(crate) trait PackedSweep {
 enum Stage<'a> {
     /// The sweep in memory, and the depth at which it began.
     Memory(Box<dyn PackedSweep + 'a>, usize),
-    /// The sweep on disk, once it is needed.
+    /// The sweep on disk, which is created on first use.
     Disk(Option<DiskSweep<'a>>),
 }
 
@@ -60,7 +60,7 @@ pub(crate) struct Resumable<'a> {
     seeks_goal: bool,
     /// Whether moves are reversible, so that duplicates can occur only in the last two layers.
     is_reversible: bool,
-    /// Why layers are not saved any more.
+    /// The error that stopped layers from being saved, if any.
     failure: Option<Reason>,
 }
 
@@ -106,7 +106,7 @@ impl<'a> Resumable<'a> {
         })
     }
 
-    /// Reads the saved layers into the `empty` sweep and goes on there, if they fit.
+    /// Loads the saved layers into the `empty` sweep and continues in memory, if they fit.
     pub(crate) fn load(&mut self, mut empty: Box<dyn PackedSweep + 'a>) -> Result<(), Reason> {
         let mut depths =
             if self.is_reversible { self.depth.saturating_sub(1) } else { 0 }..=self.depth;

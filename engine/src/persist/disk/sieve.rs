@@ -1,8 +1,8 @@
 //! The hash set that removes the duplicates from one range of hashes.
 //!
-//! A record's slot rises with its hash, and probing never wraps around. So reading the slots off gives
-//! the records nearly in the order of their hashes, and old records, which come in that order, are
-//! looked up with no miss in the cache.
+//! A record's slot rises with its hash, and probing never wraps around. So a scan of the slots
+//! gives the records nearly in hash order, and old records, which arrive in that order, are looked
+//! up without cache misses.
 
 use super::blocks::LayerWriter;
 use super::stable_hash;
@@ -65,7 +65,8 @@ impl Sieve {
         self.homes = self.room * SLOT_BYTES_A_RECORD / 8;
         self.most_bytes = (self.room * record_bytes) as usize;
         self.range = range;
-        // Each may have been larger for the last range, and together they must stay within `memory`.
+        // Either array may have been larger for the last range, and together they must fit in
+        // `memory`.
         let slots = self.homes as usize + SPARE;
         self.slots.clear();
         self.records.clear();

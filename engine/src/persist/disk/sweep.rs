@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 /// The least and the most memory that a thread takes. Half is for its piles, and half for its sieve.
 const LEAST_MEMORY: u64 = 16 << 10;
 const MOST_MEMORY: u64 = 256 << 20;
-/// A pile of this size is sifted within the processor's cache.
+/// A pile of this size is deduplicated within the processor's cache.
 const SMALL_PILE: u64 = 512 << 10;
 /// Piles are written in pieces of the first size where memory allows, and never below the second.
 const GOOD_PIECE: usize = 32 << 10;
@@ -54,7 +54,7 @@ pub(super) struct DiskSweep<'a> {
     meter: &'a Meter<'a>,
     pool: WorkerPool,
     threads: usize,
-    /// The bytes of each thread's piles, and as many of its sieve.
+    /// The bytes for each thread's piles. Its sieve gets the same amount.
     half_memory: usize,
     _reservation: Reservation,
     framing: Framing,
@@ -180,7 +180,7 @@ impl<'a> DiskSweep<'a> {
         (0..self.threads).map(|_| Piles::new(scratch, self.framing, bits, piece_bytes)).collect()
     }
 
-    /// Writes to `target` each state of the `piles` that is in none of the `old` runs, once.
+    /// Writes to `target`, once each, the states of `piles` that are in none of the `old` runs.
     fn sift(
         &self,
         piles: &[Piles<'_, 'a>],

@@ -21,7 +21,7 @@ use timely::worker::Worker;
 
 /// A round takes milliseconds, so a process that is silent this long is frozen or cut off.
 const SILENCE: Duration = Duration::from_secs(30);
-/// A process that has met a limit waits only this long to tell the others so.
+/// A process that has reached a limit waits only this long to notify the others.
 const GRACE: Duration = Duration::from_secs(2);
 const LINGER: Duration = Duration::from_secs(1);
 const LONGEST_NAP: Duration = Duration::from_millis(5);
@@ -157,7 +157,7 @@ impl Drop for Exchange {
             step_after_a_nap(&mut worker, started);
         }
         drop(worker);
-        // A link closes once its peer has sent all, and so has heard all that it needs.
+        // A link closes once its peer has sent everything, and so has received all that it needs.
         std::mem::forget(guard);
         let leaving = Instant::now();
         while self.broken.lock().is_ok_and(|peers| peers.len() + 1 < self.processes)

@@ -54,7 +54,7 @@ pub(super) fn connect(
     let missing = |sockets: &[Option<TcpStream>]| {
         (0..hosts.len()).find(|&peer| peer != me && sockets[peer].is_none())
     };
-    // A difference is reported only after a while, so that every process gets to hear of it.
+    // A mismatch is reported only after a delay, so that every process learns of it.
     let (mut difference, mut patience) = (None, 100);
     let waited = Meter::run(limits, |meter| {
         while missing(&sockets).is_some() && patience > 0 {

@@ -1,5 +1,5 @@
-//! One process's part of a breadth-first sweep. All processes take every step together, so one
-//! that meets a limit goes on to the next exchange, and tells the others there.
+//! One process's part of a breadth-first sweep. All processes step in lockstep, so one that reaches
+//! a limit continues to the next exchange, and notifies the others there.
 
 use super::exchange::Exchange;
 use super::share::{self, Share, owner};

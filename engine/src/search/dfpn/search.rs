@@ -24,15 +24,15 @@ use hashbrown::HashTable;
 
 /// The most nodes in a stint: a stretch of search after which the tables may grow and be saved.
 const MOST_STINT: u64 = 1 << 12;
-/// To lose a result costs more here than in alpha-beta, so each counts as this many towards the
-/// growth of the transposition table.
+/// Losing a result costs more here than in alpha-beta, so each counts as this many stores towards
+/// the growth of the transposition table.
 const RESULT_WEIGHT: u64 = 16;
 
 /// The slack grows while a stint makes more than this many visits for each new position.
 const MOST_VISITS: u64 = 8;
 const MOST_SLACK: u32 = 1 << 28;
 
-/// The method of `dfpn`.
+/// The [`Method`] that `dfpn` gives the minimax driver.
 pub(crate) fn proof_numbers<S: TwoPlayer>() -> Method<S> {
     Method {
         solver: Solver::Dfpn,
@@ -58,7 +58,7 @@ struct Frame<S> {
     same_player: bool,
     threshold: i32,
     limits: Numbers,
-    /// The best answer of a move so far.
+    /// The best bound that any move has returned so far.
     best: i32,
     /// The most that the score can be.
     ceiling: i32,
@@ -70,7 +70,7 @@ struct Frame<S> {
 
 /// How a visit to a position ended.
 enum Visit {
-    /// With a bound that answers its question.
+    /// The position is solved, with a bound that decides its threshold.
     Solved(i32),
     Open(Numbers),
 }

@@ -16,14 +16,15 @@ const FRAME_ENTRIES: u32 = 256;
 pub(super) struct Journal<'a, S: Impartial> {
     log: Log<'a>,
     packer: Packer<'a, S>,
-    /// The entries of the next frame: each is a state's bytes, and then its knowledge.
+    /// The entries of the next frame: each is a state's bytes, then what is known of its value.
     entries: Vec<u8>,
     count: u32,
     has_failed: bool,
 }
 
 impl<'a, S: Impartial + 'a> Journal<'a, S> {
-    /// Reads into `memo` what is saved of the search from `start`. `None` without a work folder.
+    /// Loads the checkpoint of the search from `start` into `memo`. Returns `None` without a work
+    /// folder.
     pub(super) fn open(
         game: Game<'a, S>,
         start: &S,

@@ -12,7 +12,7 @@ use crate::limits::Meter;
 use crate::store::BudgetedVec;
 use crate::{Reason, Stop};
 
-/// How many splits are tried between two looks at what is still missing.
+/// How many splits are tried between two checks of which values are still missing.
 const STRIDE: usize = 16;
 
 pub(super) struct Builder<'a> {

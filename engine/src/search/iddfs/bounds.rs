@@ -24,7 +24,7 @@ impl Bounds {
     const FIRST: Self =
         Self { floor: 1, best: None, stride: 1, hopes_for_best: true, nodes: 0, last_work: 0 };
 
-    /// The bounds to begin with, and the log to save them in if there is a work folder.
+    /// The initial bounds, and the log to save them in if there is a work folder.
     pub(super) fn open<'a, S: Puzzle + 'a>(
         game: Game<'a, S>,
         starts: &[S],

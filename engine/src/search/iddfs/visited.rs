@@ -24,7 +24,8 @@ pub(super) struct VisitedTable<'r, S: Puzzle> {
     game: Game<'r, S>,
     meter: &'r Meter<'r>,
     visits: Memo<S, Visit>,
-    /// For each key of [`Puzzle::dominance`], a recent shallow visit and its strength.
+    /// For each key of [`Puzzle::dominance`], a recent shallow visit and its amount of the
+    /// resource.
     champions: Memo<S, (Visit, u32)>,
     /// Once memory is short the table takes no new states, and keeps the shallow ones that it has.
     full: bool,

@@ -19,7 +19,7 @@ pub(super) enum End<M> {
     Cut(u32),
 }
 
-/// What a walk knows of the states that it has met.
+/// A traversal's record of the states that it has visited.
 pub(super) trait Memory<S> {
     /// Returns true if `state` needs searching at `depth`.
     fn enter(&mut self, state: &S, depth: u32) -> Result<bool, Reason>;
@@ -55,7 +55,8 @@ pub(super) struct Walk<'r, S: Puzzle> {
     bound: u32,
     /// The least f-value (depth plus heuristic) that exceeded the bound.
     pub(super) next_bound: u32,
-    /// The nodes below `height` wait to be searched. Those above are scrap, to be written over.
+    /// The nodes below `height` wait to be searched. Those above are stale, and will be
+    /// overwritten.
     stack: BudgetedVec<Node<S>>,
     height: usize,
     /// The move into the latest node at each depth from 1.
@@ -89,7 +90,7 @@ impl<'r, S: Puzzle> Walk<'r, S> {
         self.path.get(from as usize..to as usize).unwrap_or_default().to_vec()
     }
 
-    /// Searches up to `nodes` waiting nodes with a table. At a goal, returns its depth.
+    /// Searches up to `nodes` waiting nodes with a visited table. At a goal, returns its depth.
     pub(super) fn run_with(
         &mut self,
         table: &mut impl Memory<S>,
@@ -99,7 +100,7 @@ impl<'r, S: Puzzle> Walk<'r, S> {
         self.run(self.game, nodes, table, counter)
     }
 
-    /// [`run_with`](Self::run_with), remembering nothing.
+    /// [`run_with`](Self::run_with), without a visited table.
     #[inline(never)]
     pub(super) fn run_fast(
         &mut self,

@@ -25,7 +25,7 @@ const LARGE_SPAN: u32 = 256;
 const ROUND_BYTES: usize = 4 << 20;
 const WORTH_THREADS: usize = 2048;
 
-/// How many new states are tested between two looks at the limits.
+/// How many new states are goal-tested between two checks of the limits.
 const TESTED_TOGETHER: usize = 4096;
 
 /// A range of consecutive states in one set.

@@ -17,7 +17,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 /// If the bit array has this many words for each state of a layer, sorting the children is quicker
 /// than scanning the array for them.
 const WORDS_PER_THIN_STATE: usize = 128;
-/// Threads read a layer off the bits this many words at a time.
+/// Threads extract a layer from the bit array this many words at a time.
 const STRIPE: usize = 1 << 13;
 const STRIPES_A_THREAD: usize = 8;
 /// How many children are prefetched before their bits are set.
@@ -200,7 +200,7 @@ impl<'a, S: Ranked> RankedLayers<'a, S> {
             };
             let found = (threads > 1 || self.reached.len() > NEAR_WORDS).then_some(mark);
             *goal = self.expand(&mut runs.flatten().copied(), find_goal, found)?;
-            // Runs are taken in order, so every earlier one is already in hand.
+            // Runs are taken in order, so some thread has already claimed every earlier one.
             if goal.is_some() {
                 next.fetch_max(blocks.len(), Relaxed);
             }

@@ -27,7 +27,7 @@ const MOST_STINT: u64 = 1 << 20;
 #[repr(align(128))]
 struct Member<'a, S: TwoPlayer>(NullWindowSearch<'a, S>);
 
-/// The method of `minimax`.
+/// The [`Method`] that `minimax` gives the driver.
 pub(crate) fn alpha_beta<S: TwoPlayer>() -> Method<S> {
     Method {
         solver: Solver::Minimax,

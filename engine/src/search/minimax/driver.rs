@@ -8,7 +8,7 @@ use crate::search::saved_work::{Solver, claim};
 use crate::store::{Bounds, BudgetedVec, TranspositionTable};
 use crate::{GameState, Known, Limits, Moves, Reason, Report, Stop, TwoPlayer};
 
-/// What is done with the table while no thread is searching.
+/// A callback that gets the transposition table while no thread is searching.
 pub(crate) type Pause<'p, S> = dyn FnMut(&mut TranspositionTable<S>) + 'p;
 
 /// A search that decides whether a score is above a threshold.
@@ -38,7 +38,7 @@ pub(crate) struct ScoreTable<S> {
     account: Account,
     /// The table is created at the first query, whose state fills the unused entries.
     table: Option<TranspositionTable<S>>,
-    /// The methods store scores in different ways, so a table serves only the one that filled it.
+    /// The methods store scores differently, so a table can be used only by the one that filled it.
     filled_by: Option<Solver>,
 }
 

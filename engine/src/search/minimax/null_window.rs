@@ -12,7 +12,7 @@ use crate::store::{Access, Bounds, BudgetedVec, hash_of};
 use crate::{Moves, Stop, TwoPlayer};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// Threads keep out of each other's way down to this depth. Below it, subtrees are too small.
+/// Threads avoid each other's subtrees down to this depth. Below it, subtrees are too small.
 const SHARED_DEPTH: usize = 16;
 
 /// Where subtrees have more nodes than this, every child is looked up before any is searched. This
@@ -54,7 +54,7 @@ struct Frame<S> {
     state: S,
     hash: u64,
     threshold: i32,
-    /// The best answer of a move so far.
+    /// The best bound that any move has returned so far.
     best: i32,
     /// The most that the score can be.
     ceiling: i32,
@@ -333,7 +333,7 @@ impl<'a, S: TwoPlayer> NullWindowSearch<'a, S> {
         }
     }
 
-    /// Returns from the shallowest frame that another thread has answered meanwhile.
+    /// Unwinds to the shallowest frame that another thread has solved in the meantime.
     fn drop_what_others_settled(&mut self, table: &mut Access<'_, S>, busy: &InProgress) {
         let settled = self.path.iter().take(SHARED_DEPTH).enumerate().find_map(|(depth, frame)| {
             Some((depth, table.get(&frame.state, frame.hash).answer(frame.threshold)?))

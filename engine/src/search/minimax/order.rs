@@ -9,7 +9,7 @@ use crate::{GameState, Moves};
 
 /// Moves have no hash, so the history is searched linearly, and holds at most this many.
 const MOST_KNOWN: usize = 256;
-/// Counting replies takes time in the square of the moves, so longer lists stay as they are.
+/// Counting replies is quadratic in the number of moves, so longer lists are not sorted.
 const MOST_SORTED: usize = 128;
 /// The weight of one reply, relative to a move's cutoff rate.
 const REPLY: f32 = 0.3;
@@ -20,7 +20,7 @@ const SAMPLES: u32 = 256;
 #[derive(Clone, Copy)]
 pub(super) struct MoveId(u8, u8);
 
-/// The nodes that were spent on a move, and the part of them after which it refuted its position.
+/// The nodes spent on a move, and how many of them ended in a cutoff.
 #[derive(Clone, Copy)]
 struct Record {
     tried: f64,
@@ -113,7 +113,7 @@ impl<M: Copy + Eq> LearntOrder<M> {
         (share - REPLY * replies as f32, index.map(|index| MoveId(player.into(), index as u8)))
     }
 
-    /// Notes that a move was tried, in a position that has taken so many `nodes` by now.
+    /// Records that a move was tried, in a position that has taken `nodes` nodes so far.
     #[inline(always)]
     pub(super) fn note(&mut self, MoveId(player, index): MoveId, has_refuted: bool, nodes: u64) {
         let record = &mut self.histories[usize::from(player)].records[usize::from(index)];

@@ -17,13 +17,14 @@ const LEAST_PAUSE: Duration = Duration::from_millis(500);
 /// The seconds that a bucket is taken to cost, until a snapshot has been timed.
 const FIRST_GUESS: f64 = 200e-9;
 const FRAME_BYTES: usize = 32 << 10;
-/// A frame begins with the table's size. One of proof numbers has 0, and their table's buckets.
+/// A frame begins with the transposition table's size. A frame of proof numbers begins with 0 and
+/// the number of buckets in their table.
 const SIZE_BYTES: usize = 16;
 
 /// Takes an entry: a state's bytes, the bounds on its score, and the logarithm of its work.
 type TakeEntry<'t> = dyn FnMut(&[u8], Bounds, u8) -> Result<(), Reason> + 't;
 
-/// A table whose states are seen as bytes, so that the rest of this file is compiled once.
+/// A transposition table seen as bytes, so that the rest of this file is compiled once.
 pub(super) trait PackedTable {
     fn size(&self) -> [u64; 2];
 

@@ -75,7 +75,7 @@ impl Entry {
         self.low == self.high
     }
 
-    /// The bounds on the best of some choices. With none, that is the worst.
+    /// The bounds on the best of some choices. With no choices, that is the worst value.
     pub(crate) fn best_of(choices: impl Iterator<Item = Self>) -> Self {
         choices.fold(Self::exact(TimedValue::WORST), Self::or)
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 /// The length and the checksum.
 pub(super) const HEAD: usize = 8;
 
-/// Why a file cannot be read as a table.
+/// The error for a file that cannot be read as a tablebase.
 pub(super) fn damaged(what: &str) -> Stop {
     Stop::explained(Reason::Table, format!("it is damaged: {what}"))
 }

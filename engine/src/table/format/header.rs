@@ -26,11 +26,11 @@ pub struct Header {
     pub problem: String,
     /// The [identity](RulesId) of the rules that made the table, or that last checked it.
     pub rules: String,
-    /// The name and value of each of its options.
+    /// The name and value of each of the problem's options.
     pub options: Vec<(String, String)>,
     /// Whether the game is played so that whoever cannot move wins.
     pub is_misere: bool,
-    /// Whether it has only the entries that some answers rest on.
+    /// Whether the file is a proof, with only the entries that some answers depend on.
     pub is_proof: bool,
     /// What its values are.
     pub kind: ValueKind,

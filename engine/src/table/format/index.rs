@@ -1,4 +1,4 @@
-//! Gives the states of a table the numbers from 0 up, so that their values fit in an array.
+//! Numbers the states of a tablebase from 0, so that their values fit in an array.
 
 use super::key_set::MOST_STATES;
 use super::{KeyList, KeySet, Marks, StateKey};

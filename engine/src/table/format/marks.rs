@@ -25,8 +25,8 @@ struct Flooder<'v> {
     visit: Visit<'v>,
     stack: Vec<u64>,
     found: Vec<u64>,
-    /// How many more numbers it may visit in this pass as soon as it meets them. That saves a long,
-    /// thin graph from a pass for each step, and leaves a wide one to be visited in order.
+    /// How many more numbers this thread may visit in this pass as soon as it finds them. That
+    /// spares a long, thin graph one pass per step, and leaves a wide one to be visited in order.
     haste: usize,
 }
 

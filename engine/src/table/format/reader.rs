@@ -1,4 +1,4 @@
-//! Reads a table's file a block at a time, and trusts none of its bytes.
+//! Reads a tablebase file a block at a time, and treats its bytes as untrusted.
 
 use super::block::BlockCache;
 use super::block::{Block, MOST_ENTRIES, decode_keys};
@@ -134,7 +134,8 @@ impl TableFile {
                 let mut pieces = self.pieces(self.input.end..self.directory);
                 pieces.try_for_each(|piece| out.write_all(&piece.map_err(io::Error::other)?))
             })?;
-            // The check may have taken long, and a table that was built meanwhile must not be lost.
+            // The check may have taken long, and a file that has replaced this one meanwhile must
+            // be kept.
             let (opened, named) = (self.file().metadata()?, self.path.metadata()?);
             let is_same = (opened.len(), opened.modified()?) == (named.len(), named.modified()?);
             if is_same { Ok(()) } else { Err(io::Error::other("it has been replaced")) }

@@ -1,5 +1,5 @@
-//! The values of a table in memory. States share few entries, so each has only a small cell with a
-//! code, and a palette gives the entry of each code.
+//! The values of a tablebase in memory. There are few distinct entries, so each state has only a
+//! small cell with a code, and a palette maps codes to entries.
 
 use super::{Entry, Index, StateKey, TimedValue};
 use crate::Reason;

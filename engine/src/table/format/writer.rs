@@ -1,4 +1,4 @@
-//! Writes a table's file.
+//! Writes a tablebase file.
 
 use super::block::{Block, MOST_ENTRIES, MOST_KEY_BYTES, encode_keys};
 use super::header::{Listing, MAGIC, seal_directory};
