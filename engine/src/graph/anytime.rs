@@ -20,7 +20,7 @@ use std::time::Duration;
 /// The nodes per turn: for the greedy search that follows the guide, for a second one that follows
 /// the heuristic in case the fitness misleads, and for the others.
 const TURNS: [u32; 3] = [1024, 256, 128];
-/// The search ends early by one over this of its time limit, up to a cap, to leave time to write
+/// The search stops early by its time left divided by this, up to a cap, to leave time to write
 /// the plan.
 const SPARE_PART: u32 = 20;
 const MOST_SPARE_TIME: Duration = Duration::from_millis(500);

@@ -1,7 +1,7 @@
 //! Negamax with alpha-beta pruning, driven by null-window searches as in MTD (Plaat, Schaeffer,
 //! Pijls and de Bruin, "Best-first fixed-depth minimax algorithms", 1996).
 //!
-//! Each search only tells whether the score is above a threshold. Such null windows cut the most,
+//! Each search only shows whether the score is above a threshold. Such null windows cut the most,
 //! a transposition table keeps the bounds that each one proved, and a few of them pin the score
 //! down. There is no depth limit and no evaluation function: every score is exact.
 //!

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use web_time::Instant;
 
-/// The search between two snapshots lasts this many times as long as a snapshot is expected to
+/// Snapshots are at least this many times their expected duration apart, and at least `LEAST_PAUSE`.
 /// take.
 const PATIENCE: f64 = 30.0;
 const LEAST_PAUSE: Duration = Duration::from_millis(500);
