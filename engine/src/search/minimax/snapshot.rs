@@ -10,8 +10,8 @@ use std::sync::Arc;
 use std::time::Duration;
 use web_time::Instant;
 
-/// Snapshots are at least this many times their expected duration apart, and at least `LEAST_PAUSE`.
-/// take.
+/// The time between two snapshots is at least this multiple of the expected duration of the next,
+/// and at least `LEAST_PAUSE`.
 const PATIENCE: f64 = 30.0;
 const LEAST_PAUSE: Duration = Duration::from_millis(500);
 /// The seconds that a bucket is taken to cost, until a snapshot has been timed.
