@@ -1,11 +1,11 @@
 //! Picks one case of an input, and one start of a case.
 
 use crate::console;
-use crate::saved_table::Table;
 use crate::selection::no_such_case;
 use crate::setup::Setup;
 use crate::source::{self, name_case};
 use crate::status::{Failure, Result};
+use crate::table_flag::Table;
 use crate::text::counted;
 use gamesearch::erased::{InputCase, Position, TablePart};
 use std::path::Path;
@@ -43,7 +43,7 @@ pub(crate) fn pick_noted_case(
     let name = path.map_or_else(|| "the sample".to_owned(), source::name);
     let cases = source::parse((&name, path), text, setup)?;
     let own_parts =
-        setup.table.as_ref().map(|table| table.saved.own_parts(&setup.problem, text, &cases));
+        setup.table.as_ref().map(|table| table.in_use.own_parts(&setup.problem, text, &cases));
     let (name, picked) = pick_case(&name, cases, case)?;
     for note in picked.remarks().notes() {
         console::note(format_args!("note: {name}: {note}"));

@@ -1,7 +1,7 @@
 //! A problem, a solver and limits: all that a search needs but its case.
 
-use crate::saved_table::Table;
 use crate::status::{Failure, Result};
+use crate::table_flag::Table;
 use crate::text::shown;
 use gamesearch::erased::{Detail, ErasedProblem, Mode, Request};
 use gamesearch::{Limits, MemoryBudget};
@@ -52,7 +52,7 @@ impl Setup {
     /// chosen, unless the user named this one (`is_named`), which is then an error.
     pub(crate) fn with_table(mut self, path: &Path, is_named: bool) -> Result<Self> {
         let table = Table::open(path, &self.problem, self.misere, &self.allowance.limits)?;
-        let serves = |name: &&str| table.saved.serves(&self.problem, name);
+        let serves = |name: &&str| table.in_use.serves(&self.problem, name);
         if !serves(&self.solver) {
             let other = self.problem.solvers.iter().map(|solver| solver.name).find(serves);
             self.solver = other.filter(|_| !is_named).ok_or_else(|| {

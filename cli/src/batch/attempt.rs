@@ -8,7 +8,7 @@ use super::saved_work::SavedCase;
 use super::wording::{Ran, Wording};
 use crate::lists::Gap;
 use crate::status::guarded;
-use gamesearch::erased::{self, InputCase, Request, Tables};
+use gamesearch::erased::{self, InputCase, Request, SolverCache};
 use gamesearch::{Meter, Reason, Stop};
 use std::path::Path;
 
@@ -31,7 +31,7 @@ impl Attempts<'_> {
     pub(super) fn run(&self, request: &mut Request<'_>, permit: &mut Permit<'_>) -> (Chunk, Kept) {
         // A linked process has one worker, and must take each step with the other processes.
         let is_linked = request.link.is_some();
-        let has_old_tables = !request.tables.is_empty();
+        let has_old_tables = !request.cache.is_empty();
         let may_do_better = || !is_linked && (has_old_tables || permit.has_had_company());
         let first = self.attempt(request, if is_linked { 1 } else { self.rivals }, &may_do_better);
         let result = first.or_else(|| permit.alone(|| self.attempt(request, 1, &|| false)));
@@ -75,7 +75,7 @@ impl Attempts<'_> {
                 Err(_) => false,
             };
             if is_starved || outcome.is_err() {
-                request.tables = Tables::default();
+                request.cache = SolverCache::default();
             }
             if is_starved && may_do_better() {
                 return Ok(None);

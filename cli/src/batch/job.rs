@@ -71,7 +71,7 @@ pub(crate) trait Job: Sync {
     fn restore_picture(&self, _place: &Place, _picture: Option<String>) {}
 
     /// The column headings, if the job prints rows. The rows then name their inputs themselves.
-    fn table_heading(&self) -> Option<String> {
+    fn column_headings(&self) -> Option<String> {
         None
     }
 

@@ -2,9 +2,9 @@
 //!
 //! The format is described in `docs/command.md`, and must stay readable.
 
-use crate::saved_table::{self, Table};
 use crate::setup::Setup;
 use crate::status::Result;
+use crate::table_flag::{self, Table};
 use serde_json::{Value, json};
 use std::fmt;
 use std::fs::File;
@@ -27,7 +27,7 @@ pub(super) struct Origin {
 impl Origin {
     pub(super) fn new(setup: &Setup, run: Value) -> Result<Self> {
         let digest = |table: &Table| {
-            table.saved.digest().map_err(|stop| saved_table::failure(&table.path, &stop))
+            table.in_use.digest().map_err(|stop| table_flag::failure(&table.path, &stop))
         };
         let table = setup.table.as_ref().map(digest).transpose()?;
         let rules = setup.problem.rules_id.as_str().to_owned();

@@ -36,7 +36,7 @@ impl Wording<'_> {
     pub(super) fn heading(&self) -> String {
         match self.batch.settings.format {
             Format::Judge => {
-                self.job.table_heading().filter(|_| self.prints_text()).unwrap_or_default()
+                self.job.column_headings().filter(|_| self.prints_text()).unwrap_or_default()
             }
             format => {
                 let record = self.blank_record("".as_ref(), 0);
@@ -50,7 +50,7 @@ impl Wording<'_> {
     }
 
     pub(super) fn banner(&self, name: &str) -> String {
-        if self.batch.is_plural && self.job.table_heading().is_none() {
+        if self.batch.is_plural && self.job.column_headings().is_none() {
             format!("==> {name} <==\n")
         } else {
             String::new()
@@ -88,7 +88,7 @@ impl Wording<'_> {
     fn labelled(&self, place: &Place, text: String) -> String {
         let is_read_by_a_person = self.prints_text() && console::is_stdout_a_terminal();
         let names_itself = || {
-            self.job.table_heading().is_some()
+            self.job.column_headings().is_some()
                 || (place.title.is_none() && text.starts_with("Case #"))
         };
         if !is_read_by_a_person || !place.is_one_of_many || names_itself() {

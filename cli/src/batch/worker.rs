@@ -72,7 +72,7 @@ impl Worker<'_> {
     /// The output file of the input at `index`, whose text has this `digest`.
     fn output(&self, index: usize, digest: Option<Digest>) -> Option<Output<'_>> {
         let folder = self.batch.settings.output_dir.as_deref()?;
-        let names_its_input = self.wording.job.table_heading().is_some();
+        let names_its_input = self.wording.job.column_headings().is_some();
         Some(Output::new(
             folder,
             &self.batch.entries[index],
@@ -162,7 +162,7 @@ impl Worker<'_> {
     /// Offers the cases of an input to the other workers, but for those that it returns.
     fn announce(&self, input: Arc<OpenInput>) -> Work<OpenInput> {
         let count = input.picked.len();
-        let own = if self.batch.setup.problem.shares_tables { count } else { count.min(1) };
+        let own = if self.batch.setup.problem.shares_cache { count } else { count.min(1) };
         self.queue.opened(Some((Arc::clone(&input), own..count)));
         let remarks = input.picked.iter().map(|index| input.cases[index].remarks());
         let mut chunk =
@@ -268,7 +268,7 @@ impl Worker<'_> {
             (true, true) => output.claim(cases),
             (true, false) => output.for_some_cases(cases),
         };
-        let heading = self.wording.job.table_heading().unwrap_or_default();
+        let heading = self.wording.job.column_headings().unwrap_or_default();
         let pieces = [&*heading].into_iter().chain(input.kept().map(|kept| &*kept.text));
         match is_complete.then(|| output.write(pieces.clone(), accepted)) {
             Some(Ok(())) if output.path() == usual_path => return,

@@ -61,8 +61,8 @@ fn summary(problem: &ErasedProblem) -> &str {
 }
 
 /// The names of the problem's own solvers, or of those that every puzzle has automatically.
-fn solvers(problem: &ErasedProblem, standing: bool) -> Vec<&str> {
-    let solvers = problem.solvers.iter().filter(|solver| solver.is_implicit == standing);
+fn solvers(problem: &ErasedProblem, implicit: bool) -> Vec<&str> {
+    let solvers = problem.solvers.iter().filter(|solver| solver.is_implicit == implicit);
     solvers.map(|solver| solver.name).collect()
 }
 
@@ -88,7 +88,7 @@ fn list(problems: &[ErasedProblem], format: Format) -> Result<Status> {
 }
 
 fn describe(problem: &ErasedProblem, format: Format) -> Result<Status> {
-    let (mut solvers, standing) = (solvers(problem, false), solvers(problem, true));
+    let (mut solvers, implicit) = (solvers(problem, false), solvers(problem, true));
     if format != Format::Judge {
         let record = json!({
             "problem": problem.name,
@@ -96,7 +96,7 @@ fn describe(problem: &ErasedProblem, format: Format) -> Result<Status> {
             "solvers": solvers,
             "sample": problem.sample,
             "options": problem.option_specs.iter().map(option_record).collect::<Vec<_>>(),
-            "any_plan_solvers": standing,
+            "any_plan_solvers": implicit,
         });
         console::print(&records::table(format, vec![records::fields(record)]));
         return Ok(Status::Done);
@@ -106,8 +106,8 @@ fn describe(problem: &ErasedProblem, format: Format) -> Result<Status> {
     let separator = if problem.about.is_empty() { "" } else { ": " };
     console::say(format_args!("{}{separator}{}\n", problem.name, problem.about.trim_end()));
     console::say(format_args!("Solvers: {}", solvers.join(", ")));
-    if !standing.is_empty() {
-        console::say(format_args!("For any plan: {}", standing.join(", ")));
+    if !implicit.is_empty() {
+        console::say(format_args!("For any plan: {}", implicit.join(", ")));
     }
     console::say(format_args!("Largest input: {}", bytesize::ByteSize(problem.most_bytes)));
     if !problem.option_specs.is_empty() {

@@ -163,7 +163,7 @@ impl Job for Exploring<'_> {
         }
     }
 
-    fn table_heading(&self) -> Option<String> {
+    fn column_headings(&self) -> Option<String> {
         Some(self.row(|column| column.replace('_', " "), "input\n"))
     }
 

@@ -45,7 +45,8 @@ impl SearchFlags {
 /// How to search, with a table to ask first.
 #[derive(Args)]
 pub(super) struct LookupFlags {
-    /// Look positions up in a saved table, and search only what it lacks
+    /// Look positions up in a saved table, and search only what it lacks. A table from another build
+    /// is checked first, and its file then records that
     #[arg(long, value_name = "FILE", conflicts_with = "plain")]
     pub(super) table: Option<PathBuf>,
     #[command(flatten)]

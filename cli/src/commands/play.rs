@@ -8,7 +8,7 @@ use crate::picking::{Picked, pick_noted_case, pick_start};
 use crate::pictures::terminal;
 use crate::status::{Failure, Result, Status};
 use crate::text::{counted, printable};
-use crate::{interrupt, saved_table, source, transcript};
+use crate::{interrupt, source, table_flag, transcript};
 use clap::Args;
 use gamesearch::erased::{
     Detail, ErasedProblem, PlayState, Position, Request, Solution, Step, best_move,
@@ -65,7 +65,7 @@ impl Play {
         };
         game.play().or_else(|stop| {
             if let Some(table) = setup.table.as_ref().filter(|_| stop.reason() == Reason::Table) {
-                return Err(saved_table::failure(&table.path, &stop));
+                return Err(table_flag::failure(&table.path, &stop));
             }
             console::note(format_args!("unknown: the machine cannot find a perfect move: {stop}"));
             Ok(Status::of_stop(stop.reason()))

@@ -180,10 +180,10 @@ impl Replaying<'_> {
         let lines = lines.skip(skipped).map(|(number, line)| ((unit, number - uncounted), line));
         let broken = self.play(&mut position, lines, &mut played).err();
 
-        let standing = position.play_state();
+        let implicit = position.play_state();
         let solve =
             || self.solution.get().cloned().map_or_else(|| self.solve(Detail::Value, None), Ok);
-        let best = (broken.is_none() && standing == PlayState::Solved).then(solve);
+        let best = (broken.is_none() && implicit == PlayState::Solved).then(solve);
         let proved = best.iter().flatten().find(|best| best.optimal);
         let shortest = proved.map(|best| best.value == Value::Solved(position.spent()));
         console::end_progress();
@@ -199,7 +199,7 @@ impl Replaying<'_> {
             }
             None => {
                 self.show(|| verdict(&*position, played.len(), best.as_ref()));
-                let is_unsolved = !self.setup.problem.two_players && standing != PlayState::Solved;
+                let is_unsolved = !self.setup.problem.two_players && implicit != PlayState::Solved;
                 let status = match &best {
                     _ if is_unsolved => Status::Differs,
                     Some(best) => status_of_a_win(&*position, best),
@@ -211,7 +211,7 @@ impl Replaying<'_> {
         if self.flags.format == Format::Judge {
             return status;
         }
-        let end = match standing {
+        let end = match implicit {
             PlayState::Open => "open",
             PlayState::Solved | PlayState::Over(1..) => "win",
             PlayState::Failed | PlayState::Over(..0) => "loss",

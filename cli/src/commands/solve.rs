@@ -146,7 +146,7 @@ impl Job for Solving<'_> {
 
     fn opened(&self, input: usize, text: &str, cases: &[InputCase], picked: Indices) -> Result<()> {
         if let Some(table) = &self.setup.table {
-            let parts = table.saved.own_parts(&self.setup.problem, text, cases);
+            let parts = table.in_use.own_parts(&self.setup.problem, text, cases);
             let own = |index: usize| Some(((input, index), parts[index]?));
             self.own_parts().extend(picked.iter().filter_map(own));
         }
@@ -250,7 +250,7 @@ impl Solving<'_> {
             let len = rated.count();
             let item = Box::new(move |index| {
                 let (name, value) = rated.get(index).expect("a list is asked only for its items");
-                json!({ "move": name, "value": worth(value) })
+                json!({ "move": name, "value": value_as_json(value) })
             });
             lists.push((List { field: "all_moves", len, item }, Layout::Lines));
         }
@@ -274,7 +274,7 @@ fn joined(note: Option<String>, other: Option<String>) -> Option<String> {
 }
 
 /// A move's value for the player who makes it, as JSON.
-fn worth(value: Value) -> serde_json::Value {
+fn value_as_json(value: Value) -> serde_json::Value {
     match value {
         Value::Score(score) => score.into(),
         Value::Fate(fate) => fate.to_string().into(),

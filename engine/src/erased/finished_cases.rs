@@ -70,7 +70,7 @@ impl FinishedCases {
         if case.fingerprint(moves.min(FULL_SAMPLE)) != digest
             && !self.is_outdated.swap(true, SeqCst)
         {
-            self.log.job.note("the rules have changed, so the saved results are not used");
+            self.log.saved_search.note("the rules have changed, so the saved results are not used");
             self.try_to(|| self.log.append(&[]).map(drop));
         }
         (!self.is_outdated.load(SeqCst)).then(|| result[self.origin.len()..].to_vec())
@@ -99,7 +99,7 @@ impl FinishedCases {
         if let Err(reason) = write()
             && !self.has_failed.swap(true, SeqCst)
         {
-            self.log.job.note_unsaved(reason);
+            self.log.saved_search.note_unsaved(reason);
         }
     }
 }

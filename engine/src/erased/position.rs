@@ -13,7 +13,7 @@ use std::ops::Range;
 
 /// A case of any problem, at its start or after some moves. Moves are text.
 #[allow(private_bounds)]
-pub trait Position: Tabulate + Send + Sync {
+pub trait Position: TableAccess + Send + Sync {
     /// Answers the case from the request's tablebase if it can, and otherwise runs a solver.
     fn solve(&self, request: &mut Request<'_>) -> Report<Solution>;
 
@@ -67,7 +67,7 @@ pub trait Position: Tabulate + Send + Sync {
 }
 
 /// What tables and proofs need of a position, in types that only the engine knows.
-pub(crate) trait Tabulate: Any {
+pub(crate) trait TableAccess: Any {
     /// Returns true if [`has_rules_of`](Self::has_rules_of) never returns `None`.
     fn can_compare_rules(&self) -> bool;
 

@@ -30,13 +30,13 @@ pub struct ErasedProblem {
     pub options: Options,
     pub most_bytes: u64,
     pub solvers: Vec<SolverInfo>,
-    pub shares_tables: bool,
+    pub shares_cache: bool,
     pub two_players: bool,
     /// The kind of values that it gives, if no solver declares one.
     pub(super) usual_values: AnswerKind,
     generate: fn(&mut Random, u32, &Options) -> Option<String>,
     /// The problem on each of its state types, with the one for the largest cases last.
-    sizes: Vec<Arc<dyn CaseReader>>,
+    readers: Vec<Arc<dyn CaseReader>>,
 }
 
 impl From<Plugin> for ErasedProblem {
@@ -66,26 +66,29 @@ impl ErasedProblem {
             options: Options::defaults(P::OPTIONS),
             most_bytes: P::MOST_BYTES,
             solvers: problem.solvers.clone(),
-            shares_tables: problem.declared.shares_tables,
+            shares_cache: problem.declared.shares_cache,
             two_players: problem.objective.has_two_players(),
             usual_values: problem.usual_values(),
             generate: P::generate_with,
-            sizes: vec![Arc::new(problem)],
+            readers: vec![Arc::new(problem)],
         }
     }
 
     pub(super) fn or_else(mut self, roomier: Self) -> Self {
         let name = self.name;
-        assert!(self.solvers == roomier.solvers, "both forms of `{name}` need the same solvers");
-        self.sizes.extend(roomier.sizes);
+        assert!(
+            self.solvers == roomier.solvers,
+            "both state types of `{name}` need the same solvers"
+        );
+        self.readers.extend(roomier.readers);
         self
     }
 
     /// The problem in another mode, with the solvers of that mode, if it has any.
     pub fn in_mode(&self, mode: Mode) -> Option<Self> {
-        let mut sizes: Vec<_> = self.sizes.iter().map(|problem| problem.in_mode(mode)).collect();
-        sizes.retain(|problem| !problem.solvers().is_empty());
-        Some(Self { solvers: sizes.first()?.solvers().to_vec(), sizes, ..self.clone() })
+        let mut readers: Vec<_> = self.readers.iter().map(|reader| reader.in_mode(mode)).collect();
+        readers.retain(|reader| !reader.solvers().is_empty());
+        Some(Self { solvers: readers.first()?.solvers().to_vec(), readers, ..self.clone() })
     }
 
     /// The solver that runs when this one is asked for. Under `--plain` that may be another.
@@ -173,17 +176,17 @@ impl ErasedProblem {
 
     /// Reads a whole file with the first state type that accepts it.
     fn read_file(&self, file: &InputFile<'_>) -> Result<Vec<InputCase>, InputError> {
-        let (roomiest, others) = self.sizes.split_last().expect("a problem has a problem");
-        let read = others.iter().find_map(|problem| Arc::clone(problem).read_file(file).ok());
+        let (roomiest, others) = self.readers.split_last().expect("a problem has a state type");
+        let read = others.iter().find_map(|reader| Arc::clone(reader).read_file(file).ok());
         read.map_or_else(|| Arc::clone(roomiest).read_file(file), Ok)
     }
 
     /// Reads a case with the first state type that accepts it.
     fn read_case(&self, input: &mut Reader<'_>, number: usize) -> Result<InputCase, InputError> {
-        let (roomiest, others) = self.sizes.split_last().expect("a problem has a problem");
-        for problem in others {
+        let (roomiest, others) = self.readers.split_last().expect("a problem has a state type");
+        for reader in others {
             let start = input.clone();
-            match Arc::clone(problem).read(input, number) {
+            match Arc::clone(reader).read(input, number) {
                 Ok(case) => return Ok(case),
                 Err(_) => *input = start,
             }

@@ -52,7 +52,7 @@ pub fn prove(
         answer_kind => answer_kind,
     };
     let keys = Keys::best(!request.plain);
-    let game = Tabulation { game: &*case.for_table(keys)?, kind: answer_kind.kind() };
+    let game = Tabulation { game: &*case.for_table(keys)?, kind: answer_kind.table_kind() };
     let detail = std::mem::replace(&mut request.detail, Detail::Value);
     let proof = meter.delegate(|limits| {
         Meter::run(&limits.clone().without_work(), |meter| {

@@ -72,12 +72,12 @@ impl SavedTable {
 
     /// The number of states, according to the file's directory.
     pub fn states(&self) -> u64 {
-        (0..self.0.parts()).fold(0, |sum, part| self.0.entries(part).saturating_add(sum))
+        (0..self.0.part_count()).fold(0, |sum, part| self.0.entry_count(part).saturating_add(sum))
     }
 
     /// How many of the input's cases it covers.
-    pub fn cases(&self) -> usize {
-        (0..self.0.parts()).map(|part| self.0.label(part).cases.len()).sum()
+    pub fn case_count(&self) -> usize {
+        (0..self.0.part_count()).map(|part| self.0.label(part).cases.len()).sum()
     }
 
     /// The states at each value and distance, the best for the player to move first.
@@ -123,7 +123,7 @@ impl SavedTable {
                 .map_or_else(|| other_rules(&format!("its input is refused: {error}")), Stop::from)
         })?;
         let is_case = |number: &u64| (1..=cases.len() as u64).contains(number);
-        let mut labels = (0..self.0.parts()).map(|part| self.0.label(part));
+        let mut labels = (0..self.0.part_count()).map(|part| self.0.label(part));
         if labels.any(|label| label.cases.is_empty() || !label.cases.iter().all(is_case)) {
             return Err(Stop::explained(
                 Reason::FalseTable,
@@ -167,7 +167,7 @@ impl SavedTable {
     ) -> Result<Verified, Stop> {
         let unsound = |why: String| Err(Stop::explained(Reason::FalseTable, why));
         let mut verified = Verified { is_whole: true, ..Verified::default() };
-        for part in 0..self.0.parts() {
+        for part in 0..self.0.part_count() {
             let label = self.0.label(part);
             let numbers: Vec<usize> = label.cases.iter().map(|&number| number as usize).collect();
             let cases: Vec<&dyn Position> =

@@ -11,7 +11,7 @@ use crate::plugin::task::ByteSource;
 use crate::plugin::task::Task;
 use crate::plugin::{Answer, MoveOf, Problem, Value, solver_list};
 use crate::table::lookup::AnswerKind;
-use crate::table::{Holding, Tabulation};
+use crate::table::{EntrySource, Tabulation};
 use crate::{Census, Reason, Report, Stop};
 use std::sync::Arc;
 
@@ -47,9 +47,9 @@ impl<P: Problem> TypedPosition<P> {
         if problem.solvers[chosen].lists_moves && self.is_vast() {
             return Err(Reason::TooManyMoves.into()).into();
         }
-        request.tables.switch_to(
+        request.cache.switch_to(
             &self.rules,
-            problem.declared.same_rules.filter(|_| problem.declared.shares_tables),
+            problem.declared.same_rules.filter(|_| problem.declared.shares_cache),
         );
         let run = &problem.declared.runs[problem.numbers[chosen]];
         let (task, model) = (
@@ -142,7 +142,7 @@ fn ask_table(
         let game = case.for_table(Keys::of(file.label(*part)))?;
         let budget = game.facts().budget.map(|budget| budget.saturating_sub(case.spent()));
         let (table, question) = (
-            Holding::File(Arc::clone(file), *part),
+            EntrySource::File(Arc::clone(file), *part),
             Question { model, detail: request.detail, budget },
         );
         match from_table(

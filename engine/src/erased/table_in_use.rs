@@ -81,12 +81,12 @@ impl SavedTable {
         }
         let digests = digests(&input, &cases, problem.is_whole_file(&input));
         let mut part_of_text = HashMap::new();
-        for part in 0..self.0.parts() {
+        for part in 0..self.0.part_count() {
             let numbers = self.0.label(part).cases.iter();
             part_of_text.extend(numbers.map(|&number| (digests[number as usize - 1], part)));
         }
         drop(input);
-        let samples = (0..self.0.parts()).map(|_| OnceLock::new()).collect();
+        let samples = (0..self.0.part_count()).map(|_| OnceLock::new()).collect();
         let is_puzzle = !problem.two_players;
         let mut table = TableInUse {
             table: self,
@@ -206,7 +206,8 @@ impl TableInUse {
             catch_panic(|| twin().is_some_and(|twin| holds(part, &*twin).is_ok())) == Ok(true)
         };
         let looks_alike = |part: usize| {
-            has_same_rules(part).is_none() && (file.parts() > MOST_SAMPLED || plays_alike(part))
+            has_same_rules(part).is_none()
+                && (file.part_count() > MOST_SAMPLED || plays_alike(part))
         };
         if parts.any(looks_alike) {
             return Ok(Fit::Unproved);

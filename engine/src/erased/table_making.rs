@@ -90,7 +90,7 @@ pub fn build_table(
     plain: bool,
     meter: &Meter<'_>,
 ) -> Result<Vec<NewPart>, Stop> {
-    let kind = problem.answer_kind(solver).kind();
+    let kind = problem.answer_kind(solver).table_kind();
     let mut groups: Vec<(Vec<usize>, Vec<&dyn Position>)> = Vec::new();
     for (step, &(number, case)) in cases.iter().enumerate() {
         meter.check_step(step)?;
@@ -156,7 +156,7 @@ pub fn write_parts(
     input: &Excerpt<'_>,
     parts: &mut [NewPart],
 ) -> io::Result<()> {
-    let kind = parts.first().map_or(problem.usual_values.kind(), |part| part.kind);
+    let kind = parts.first().map_or(problem.usual_values.table_kind(), |part| part.kind);
     if parts.iter().any(|part| part.kind != kind) {
         return Err(io::Error::other("the solver gave values of several kinds"));
     }

@@ -3,7 +3,7 @@
 //! This code is compiled for every plugin, so it leaves what it can to code that is not generic.
 
 use super::move_names::{find_move, with_spellings};
-use super::position::{Keys, Tabulate};
+use super::position::{Keys, TableAccess};
 use super::typed_problem::TypedProblem;
 use super::{Analysed, Claimed, Mode, PlayState, Position, Request, Scene, Solution};
 use crate::check::fingerprint::fingerprint;
@@ -207,7 +207,7 @@ fn typed<P: Problem>(case: &dyn Position) -> Option<&TypedPosition<P>> {
     (case as &dyn Any).downcast_ref()
 }
 
-impl<P: Problem> Tabulate for TypedPosition<P> {
+impl<P: Problem> TableAccess for TypedPosition<P> {
     fn can_compare_rules(&self) -> bool {
         self.problem.declared.same_rules.is_some()
     }

@@ -95,24 +95,25 @@ impl Distances {
         Meter::run(limits, |meter| {
             let Some(dir) = limits.table_dir() else { return meter.delegate(build) };
             let search = xxh3_64(format!("distances {about}").as_bytes());
-            let job = SavedSearch::claim(dir, search, Box::new(|| 0), Arc::clone(meter.disk()));
-            let (log, table) = Self::read_kept(job, meter)?;
+            let saved_search =
+                SavedSearch::claim(dir, search, Box::new(|| 0), Arc::clone(meter.disk()));
+            let (log, table) = Self::read_kept(saved_search, meter)?;
             if let Some(table) = table {
                 return Ok(table);
             }
-            log.job.note(&format!("building a table to keep: {about}"));
+            log.saved_search.note(&format!("building a table to keep: {about}"));
             let table = meter.delegate(build)?;
-            table.keep(&log).unwrap_or_else(|reason| log.job.note_unsaved(reason));
+            table.keep(&log).unwrap_or_else(|reason| log.saved_search.note_unsaved(reason));
             Ok(table)
         })
     }
 
     fn read_kept<'j>(
-        job: Arc<SavedSearch<'j>>,
+        saved_search: Arc<SavedSearch<'j>>,
         meter: &Meter<'_>,
     ) -> Result<(Log<'j>, Option<Self>), Reason> {
         let (mut table, mut filled) = (None, 0);
-        let log = Log::open(job, &mut |_, payload| {
+        let log = Log::open(saved_search, &mut |_, payload| {
             meter.check()?;
             let Some((len, bytes)) = payload.split_first_chunk() else {
                 return Ok(Progress::Damaged);
@@ -133,7 +134,7 @@ impl Distances {
     }
 
     fn keep(&self, log: &Log<'_>) -> Result<(), Reason> {
-        let whole = Log::scratch(&log.job);
+        let whole = Log::scratch(&log.saved_search);
         for distances in self.0.chunks(FRAME_BYTES) {
             let mut frame = (self.0.len() as u64).to_le_bytes().to_vec();
             frame.extend(distances.iter().map(|distance| distance.load(Relaxed)));

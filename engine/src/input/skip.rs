@@ -19,7 +19,7 @@ pub(crate) type IsData = fn(&str) -> bool;
 pub(super) type Read<'r, T> = dyn FnMut(&mut Reader<'_>) -> Result<T, InputError> + 'r;
 
 /// What was found below some headings.
-pub(super) struct Found<T> {
+pub(super) struct Attempt<T> {
     /// Where the reading began.
     pub(super) start: usize,
     pub(super) outcome: Result<T, InputError>,
@@ -43,8 +43,12 @@ impl Skipper {
     /// Runs `read`. Where it fails on what looks like a heading, skips that line and runs it again.
     ///
     /// If it never succeeds, the error is that of the attempt that got furthest.
-    pub(super) fn find<T>(&mut self, reader: &mut Reader<'_>, read: &mut Read<'_, T>) -> Found<T> {
-        let failure = |start, error, is_end| Found { start, outcome: Err(error), is_end };
+    pub(super) fn find<T>(
+        &mut self,
+        reader: &mut Reader<'_>,
+        read: &mut Read<'_, T>,
+    ) -> Attempt<T> {
+        let failure = |start, error, is_end| Attempt { start, outcome: Err(error), is_end };
         let (mut is_all_comments, mut texts) = (true, 0);
         // The start of the attempt that got furthest, and how many words it read.
         let (mut blamed, mut most_words) = (None, 0);
@@ -55,7 +59,7 @@ impl Skipper {
             reader.source.catch_up(reader.at);
             let (start, heading) = (reader.clone(), self.next_heading(reader));
             let error = match attempt(reader, &start, heading.as_ref(), read) {
-                Ok(value) => return Found { start: start.at, outcome: Ok(value), is_end: false },
+                Ok(value) => return Attempt { start: start.at, outcome: Ok(value), is_end: false },
                 Err(error) if error.stop().is_some() => return failure(start.at, error, false),
                 Err(error) => error,
             };
@@ -66,7 +70,7 @@ impl Skipper {
                 return match blamed.filter(|_| words < most_words || is_end) {
                     None => failure(start.at, error, is_end && is_all_comments),
                     Some(blamed) => {
-                        Found { is_end: is_end && is_all_comments, ..retry(blamed, read) }
+                        Attempt { is_end: is_end && is_all_comments, ..retry(blamed, read) }
                     }
                 };
             };
@@ -189,10 +193,10 @@ fn attempt<'t, T>(
 }
 
 /// Runs `read` again from a `start` where it has failed, to get the words of its error.
-pub(super) fn retry<T>(mut start: Reader<'_>, read: &mut Read<'_, T>) -> Found<T> {
+pub(super) fn retry<T>(mut start: Reader<'_>, read: &mut Read<'_, T>) -> Attempt<T> {
     let at = start.at;
     let error = read(&mut start).err().unwrap_or_else(|| start.error("expected no further case"));
-    Found { start: at, outcome: Err(error), is_end: false }
+    Attempt { start: at, outcome: Err(error), is_end: false }
 }
 
 /// Returns true if a line of words, on which `read` has failed with `error`, has a case before those

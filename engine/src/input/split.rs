@@ -6,7 +6,7 @@ use super::lines::{LineWatch, OnSlip};
 use super::options::Options;
 use super::record::Record;
 use super::resemblance::{Examples, sample_cases};
-use super::skip::{Found, IsData, Skipper, retry};
+use super::skip::{Attempt, IsData, Skipper, retry};
 use super::{InputError, Reader, hints, titles};
 use crate::Limits;
 use crate::limits::Watch;
@@ -143,9 +143,10 @@ impl<'f, C> Splitter<'f, C> {
             if count.map_or(may_end && reader.peek().is_none(), |count| number > count) {
                 break;
             }
-            let Found { start, outcome, is_end } = self.skipper.find(&mut reader, &mut |reader| {
-                format.read_case(reader, read, number, &mut self.is_one_line)
-            });
+            let Attempt { start, outcome, is_end } =
+                self.skipper.find(&mut reader, &mut |reader| {
+                    format.read_case(reader, read, number, &mut self.is_one_line)
+                });
             let mut record = match outcome {
                 Ok(record) => Record { span: start..reader.at, ..record },
                 Err(_) if is_end && may_end && !reader.strict => {

@@ -41,7 +41,7 @@ pub(crate) enum Progress {
 type ReadFrame<'r> = dyn FnMut(Place, &[u8]) -> Result<Progress, Reason> + 'r;
 
 pub(crate) struct Log<'f> {
-    pub(crate) job: Arc<SavedSearch<'f>>,
+    pub(crate) saved_search: Arc<SavedSearch<'f>>,
     /// Whether the file is removed on drop.
     is_scratch: bool,
     tail: Mutex<Tail>,
@@ -57,8 +57,9 @@ struct Tail {
     has_failed: bool,
 }
 
-fn header(job: &SavedSearch<'_>) -> [u8; HEADER] {
-    let mut words = [MAGIC, FORMAT, job.search, job.rules(), 0].map(u64::to_le_bytes);
+fn header(saved_search: &SavedSearch<'_>) -> [u8; HEADER] {
+    let mut words =
+        [MAGIC, FORMAT, saved_search.search, saved_search.rules(), 0].map(u64::to_le_bytes);
     words[4] = xxh3_64(words[..4].as_flattened()).to_le_bytes();
     words.as_flattened().try_into().expect("five words are a header")
 }
@@ -74,33 +75,34 @@ fn frame_head(len: u32, checksum: u64) -> [u8; FRAME_HEAD] {
 }
 
 impl<'f> Log<'f> {
-    fn new(job: Arc<SavedSearch<'f>>, is_scratch: bool) -> Self {
+    fn new(saved_search: Arc<SavedSearch<'f>>, is_scratch: bool) -> Self {
         let (buffer, flushed_at) = (vec![0; HEADER], Instant::now());
         let tail = Tail { file: None, written: 0, buffer, flushed_at, has_failed: false };
-        Self { job, is_scratch, tail: Mutex::new(tail) }
+        Self { saved_search, is_scratch, tail: Mutex::new(tail) }
     }
 
     /// A temporary log, which is deleted on drop unless it [replaces](Self::replace) another.
-    pub(crate) fn scratch(job: &Arc<SavedSearch<'f>>) -> Self {
-        Self::new(Arc::clone(job), true)
+    pub(crate) fn scratch(saved_search: &Arc<SavedSearch<'f>>) -> Self {
+        Self::new(Arc::clone(saved_search), true)
     }
 
     /// Opens the search's log, and calls `read` on each frame before the first damaged one.
     /// Whatever follows the last complete unit of work is then cut off.
     pub(crate) fn open(
-        job: Arc<SavedSearch<'f>>,
+        saved_search: Arc<SavedSearch<'f>>,
         read: &mut ReadFrame<'_>,
     ) -> Result<Self, Reason> {
-        let log = Self::new(job, false);
-        let job = &*log.job;
-        if !job.may_have_a_file() {
+        let log = Self::new(saved_search, false);
+        let saved_search = &*log.saved_search;
+        if !saved_search.may_have_a_file() {
             return Ok(log);
         }
-        let path = job.kept_path();
-        let failed = |error: io::Error| job.fail("read", &path, error);
+        let path = saved_search.kept_path();
+        let failed = |error: io::Error| saved_search.fail("read", &path, error);
         let mut file = match File::options().read(true).write(true).open(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                job.note("the saved work is from other rules or another build, and is not used");
+                saved_search
+                    .note("the saved work is from other rules or another build, and is not used");
                 return Ok(log);
             }
             file => file.map_err(failed)?,
@@ -109,13 +111,13 @@ impl<'f> Log<'f> {
         let end = log.replay(&mut file, size, &path, read)?;
         if end < size || size < HEADER as u64 {
             let name = path.display();
-            job.note(&format!(
+            saved_search.note(&format!(
                 "{name} is cut off or damaged after byte {end}, so the rest is done again"
             ));
         }
-        let buffer = if end == 0 { header(job).to_vec() } else { Vec::new() };
+        let buffer = if end == 0 { header(saved_search).to_vec() } else { Vec::new() };
         file.set_len(end).map_err(failed)?;
-        job.disk.resize(0, end);
+        saved_search.disk.resize(0, end);
         let mut tail = log.tail();
         (tail.file, tail.written, tail.buffer) = (Some((file, path)), end, buffer);
         drop(tail);
@@ -130,7 +132,7 @@ impl<'f> Log<'f> {
         path: &Path,
         read: &mut ReadFrame<'_>,
     ) -> Result<u64, Reason> {
-        let failed = |error: io::Error| self.job.fail("read", path, error);
+        let failed = |error: io::Error| self.saved_search.fail("read", path, error);
         let mut file = io::BufReader::new(file);
         let mut found = [0; HEADER];
         if size >= HEADER as u64 {
@@ -138,9 +140,9 @@ impl<'f> Log<'f> {
         }
         if let Some(format) = format_of(&found).filter(|&format| format != FORMAT) {
             let why = format!("it has format {format}, which is that of a later release");
-            return Err(self.job.fail("read", path, why));
+            return Err(self.saved_search.fail("read", path, why));
         }
-        if found != header(&self.job) {
+        if found != header(&self.saved_search) {
             return Ok(0);
         }
         let (mut end, mut offset) = (HEADER as u64, HEADER as u64);
@@ -170,7 +172,7 @@ impl<'f> Log<'f> {
     /// The checksum of a payload. With the frame's offset mixed in, it ties a frame to its place in
     /// one search's file.
     fn checksum(&self, payload: &[u8]) -> u64 {
-        xxh3_64_with_seed(payload, self.job.search)
+        xxh3_64_with_seed(payload, self.saved_search.search)
     }
 
     fn tail(&self) -> MutexGuard<'_, Tail> {
@@ -212,13 +214,17 @@ impl<'f> Log<'f> {
         } else if let Some((file, path)) = &mut tail.file {
             let read =
                 file.seek(SeekFrom::Start(place.offset)).and_then(|_| file.read_exact(buffer));
-            read.map_err(|error| self.job.fail("read", path, error))?;
+            read.map_err(|error| self.saved_search.fail("read", path, error))?;
         }
         drop(tail);
         let (head, payload) = buffer.split_at(FRAME_HEAD);
         if head != frame_head(place.len, self.checksum(payload) ^ place.offset) {
             let path = self.tail().file.as_ref().map(|file| file.1.clone()).unwrap_or_default();
-            return Err(self.job.fail("read", &path, "it is damaged; run the search again"));
+            return Err(self.saved_search.fail(
+                "read",
+                &path,
+                "it is damaged; run the search again",
+            ));
         }
         Ok(payload)
     }
@@ -231,14 +237,15 @@ impl<'f> Log<'f> {
             Some(file) => file,
             none => {
                 let path = if self.is_scratch {
-                    self.job.new_scratch_path()
+                    self.saved_search.new_scratch_path()
                 } else {
-                    self.job.kept_path()
+                    self.saved_search.kept_path()
                 };
                 let file = File::options().read(true).write(true).create_new(true).open(&path);
-                let file = file.map_err(|error| self.job.fail("write", &path, error))?;
-                self.job.set_has_a_file(!self.is_scratch || self.job.may_have_a_file());
-                tail.buffer[..HEADER].copy_from_slice(&header(&self.job));
+                let file = file.map_err(|error| self.saved_search.fail("write", &path, error))?;
+                self.saved_search
+                    .set_has_a_file(!self.is_scratch || self.saved_search.may_have_a_file());
+                tail.buffer[..HEADER].copy_from_slice(&header(&self.saved_search));
                 none.insert((file, path))
             }
         };
@@ -246,9 +253,9 @@ impl<'f> Log<'f> {
             file.seek(SeekFrom::Start(tail.written)).and_then(|_| file.write_all(&tail.buffer));
         written.map_err(|error| {
             let _ = file.set_len(tail.written);
-            self.job.fail("write", path, error)
+            self.saved_search.fail("write", path, error)
         })?;
-        self.job.disk.resize(0, tail.buffer.len() as u64);
+        self.saved_search.disk.resize(0, tail.buffer.len() as u64);
         tail.written += tail.buffer.len() as u64;
         tail.buffer.clear();
         (tail.flushed_at, tail.has_failed) = (Instant::now(), false);
@@ -274,7 +281,7 @@ impl<'f> Log<'f> {
         if let Some((file, _)) = tail.file.as_ref().filter(|_| len < tail.written) {
             // If this fails, the next run cuts the rest off.
             let _ = file.set_len(len);
-            self.job.disk.resize(std::mem::replace(&mut tail.written, len), len);
+            self.saved_search.disk.resize(std::mem::replace(&mut tail.written, len), len);
         }
     }
 
@@ -283,12 +290,12 @@ impl<'f> Log<'f> {
         scratch.flush()?;
         let (tail, new) = (&mut *self.tail(), &mut *scratch.tail());
         let Some((file, path)) = &mut new.file else { return Ok(()) };
-        let kept = self.job.kept_path();
+        let kept = self.saved_search.kept_path();
         let renamed = file.sync_data().and_then(|()| fs::rename(&*path, &kept));
-        renamed.map_err(|error| self.job.fail("write", &kept, error))?;
+        renamed.map_err(|error| self.saved_search.fail("write", &kept, error))?;
         *path = kept;
-        self.job.set_has_a_file(true);
-        self.job.disk.resize(tail.written, 0);
+        self.saved_search.set_has_a_file(true);
+        self.saved_search.disk.resize(tail.written, 0);
         (tail.file, tail.written) = (new.file.take(), std::mem::take(&mut new.written));
         tail.buffer.clear();
         Ok(())
@@ -298,11 +305,11 @@ impl<'f> Log<'f> {
     pub(crate) fn close(&self, is_done: bool) {
         if is_done {
             self.remove();
-            self.job.set_has_a_file(false);
+            self.saved_search.set_has_a_file(false);
         } else if !self.tail().has_failed
             && let Err(reason) = self.flush()
         {
-            self.job.note_unsaved(reason);
+            self.saved_search.note_unsaved(reason);
         }
     }
 
@@ -311,7 +318,7 @@ impl<'f> Log<'f> {
         if let Some((file, path)) = tail.file.take() {
             drop(file);
             let _ = fs::remove_file(path);
-            self.job.disk.resize(tail.written, 0);
+            self.saved_search.disk.resize(tail.written, 0);
         }
         tail.has_failed = true;
     }

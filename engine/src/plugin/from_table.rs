@@ -7,12 +7,12 @@ use crate::limits::Meter;
 use crate::store::BudgetedVec;
 use crate::table::format::{Entry, TimedValue, ValueKind};
 use crate::table::lookup::{AnswerKind, Lookup};
-use crate::table::{Holding, Tabulation};
+use crate::table::{EntrySource, Tabulation};
 use crate::view::{State, View};
 use crate::{Reason, Stop};
 
 /// An answer, if a table has it. Each move is its index among the legal moves of its state.
-pub(crate) type Found = Result<Option<Answer<usize>>, Stop>;
+pub(crate) type TableAnswer = Result<Option<Answer<usize>>, Stop>;
 
 /// What is wanted of a table.
 #[derive(Clone, Copy)]
@@ -27,11 +27,11 @@ pub(crate) struct Question {
 /// Checks a file's entries along the best lines, and then looks up the answer for the starts of
 /// `game`. Returns `None` if the `table` lacks something that is wanted.
 pub(crate) fn from_table(
-    table: &Holding,
+    table: &EntrySource,
     game: Tabulation<'_>,
     question: Question,
     meter: &Meter<'_>,
-) -> Found {
+) -> TableAnswer {
     table.check_lines(game, question.detail == Detail::EveryMove, meter)?;
     let lookup = Lookup { kind: game.kind, find: &|state| table.entry(state) };
     look_up(&lookup, &*game.game.view(), question, meter)
@@ -43,7 +43,7 @@ pub(crate) fn look_up(
     view: &dyn View,
     question: Question,
     meter: &Meter<'_>,
-) -> Found {
+) -> TableAnswer {
     let (kind, Question { model: (solver, answer_kind), detail, .. }) = (table.kind, question);
     let look = &mut |start| table.look(&State::start(view, start));
     let Some((values, start)) = question.values(kind, view.facts().starts, look, meter)? else {

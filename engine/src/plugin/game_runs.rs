@@ -1,6 +1,6 @@
 //! Runs the solvers of games for two on a case, in as much detail as a request asks for.
 
-use super::from_table::{Found, Question, from_table, look_up};
+use super::from_table::{Question, TableAnswer, from_table, look_up};
 use super::request::{Detail, Request};
 use super::solver_list::SolverInfo;
 use super::task::{Answered, Task};
@@ -14,7 +14,7 @@ use crate::search::minimax::{Method, ScoreTable, alpha_beta};
 use crate::store::BudgetedVec;
 use crate::table::format::{Entry, ValueKind};
 use crate::table::lookup::{AnswerKind, Lookup};
-use crate::table::{Holding, Tabulation, build};
+use crate::table::{EntrySource, Tabulation, build};
 use crate::view::{AnyGame, State, View};
 use crate::{
     Fate, Fates, GameState, Grundy, Impartial, Limits, Reason, Stop, Summarize, TwoPlayer,
@@ -54,11 +54,11 @@ impl<'t, S: GameState> Task<'t, S> {
 
 pub(crate) fn minimax<S: TwoPlayer, V: TwoPlayer<Rules = S::Rules> + 'static>(
     task: &Task<'_, S>,
-    view: Searched<'_, S, V>,
+    searched: Searched<'_, S, V>,
     value: fn(i32) -> Value,
     request: &mut Request<'_>,
 ) -> Answered<S> {
-    score(alpha_beta(), task, view, value, request.threshold, request)
+    score(alpha_beta(), task, searched, value, request.threshold, request)
 }
 
 pub(crate) fn dfpn<S: TwoPlayer + 'static>(
@@ -74,16 +74,16 @@ pub(crate) fn dfpn<S: TwoPlayer + 'static>(
 fn score<S: TwoPlayer, V: TwoPlayer<Rules = S::Rules> + 'static>(
     method: Method<V>,
     task: &Task<'_, S>,
-    Searched { game, of: view }: Searched<'_, S, V>,
+    Searched { game, of: searched_as }: Searched<'_, S, V>,
     value: fn(i32) -> Value,
     threshold: Option<i32>,
     request: &mut Request<'_>,
 ) -> Answered<S> {
-    let Request { limits, detail, tables, .. } = request;
-    tables.get(|| ScoreTable::new(limits)).search(method, game, limits, |search| {
+    let Request { limits, detail, cache, .. } = request;
+    cache.get(|| ScoreTable::new(limits)).search(method, game, limits, |search| {
         let mut first_score = None;
         let mut answer = value_each(task, search.meter, &mut |start| {
-            let state = &view(start, task.game.rules);
+            let state = &searched_as(start, task.game.rules);
             let score = match threshold {
                 Some(threshold) => search.probe(state, threshold)?,
                 None => search.score(state)?,
@@ -92,12 +92,13 @@ fn score<S: TwoPlayer, V: TwoPlayer<Rules = S::Rules> + 'static>(
             Ok(value(score))
         })?;
         if let Some(score) = first_score.filter(|_| *detail != Detail::Value) {
-            answer.set_line(search.best_line(&task.starts[0], score, view));
+            answer.set_line(search.best_line(&task.starts[0], score, searched_as));
         }
         if *detail == Detail::EveryMove {
             let (meter, moves) = (search.meter, task.referee.moves(&task.starts[0]));
-            let rate =
-                |&mv: &S::Move| Ok((mv, value(search.move_score(&task.starts[0], mv, view)?)));
+            let rate = |&mv: &S::Move| {
+                Ok((mv, value(search.move_score(&task.starts[0], mv, searched_as)?)))
+            };
             answer.rate(meter, &mut moves.iter().map(rate));
         }
         Ok(answer)
@@ -107,17 +108,17 @@ fn score<S: TwoPlayer, V: TwoPlayer<Rules = S::Rules> + 'static>(
 /// Searches each state or its summary, and reports the moves of the real states.
 pub(crate) fn grundy<S: GameState, V: Impartial<Rules = S::Rules> + 'static>(
     task: &Task<'_, S>,
-    Searched { game, of: view }: Searched<'_, S, V>,
+    Searched { game, of: searched_as }: Searched<'_, S, V>,
     request: &mut Request<'_>,
 ) -> Answered<S> {
-    let Request { limits, detail, tables, .. } = request;
-    let view = |state: &S| view(state, task.game.rules);
-    tables.get(|| ValueTable::new(game, limits)).search(game, limits, |prover| {
+    let Request { limits, detail, cache, .. } = request;
+    let searched = |state: &S| searched_as(state, task.game.rules);
+    cache.get(|| ValueTable::new(game, limits)).search(game, limits, |prover| {
         let answer = value_each(task, prover.meter, &mut |start| {
-            prover.value(&view(start)).map(Value::Grundy)
+            prover.value(&searched(start)).map(Value::Grundy)
         })?;
         Ok(with_wins(answer, task, *detail, prover.meter, &mut |state| {
-            prover.is_lost(&view(state))
+            prover.is_lost(&searched(state))
         }))
     })
 }
@@ -179,17 +180,17 @@ const KIND: ValueKind = ValueKind::Outcome;
 struct Analysis<S> {
     account: Account,
     graph: Option<Fates<S>>,
-    table: Option<Holding>,
+    table: Option<EntrySource>,
 }
 
 pub(crate) fn retrograde<S: GameState + 'static>(
     task: &Task<'_, S>,
     request: &mut Request<'_>,
 ) -> Answered<S> {
-    let Request { limits, detail, tables, .. } = request;
+    let Request { limits, detail, cache, .. } = request;
     let question =
         Question { model: (RETROGRADE, AnswerKind::Fate), detail: *detail, budget: None };
-    let kept = tables.get(|| Analysis { account: limits.account(), graph: None, table: None });
+    let kept = cache.get(|| Analysis { account: limits.account(), graph: None, table: None });
     let report = Meter::run_on(limits, kept.account.clone(), |meter| {
         let wants_table = kept.table.is_some() || task.abilities.retract.is_some();
         let tabulation = || task.for_table(None).ok().filter(|_| !task.game.is_plain());
@@ -215,7 +216,7 @@ fn by_graph<S: GameState>(
     task: &Task<'_, S>,
     question: Question,
     meter: &Meter<'_>,
-) -> Found {
+) -> TableAnswer {
     let (mut fates, typed) =
         (kept.take().map_or_else(|| Fates::empty(game, meter), Ok)?, task.typed(game));
     fates.extend(&typed, meter)?;
@@ -223,24 +224,24 @@ fn by_graph<S: GameState>(
     by_fates(&typed.view_of(&graph.registry), fates, question, meter)
 }
 
-fn by_fates(view: &dyn View, fates: &[Fate], question: Question, meter: &Meter<'_>) -> Found {
+fn by_fates(view: &dyn View, fates: &[Fate], question: Question, meter: &Meter<'_>) -> TableAnswer {
     let find =
         &|state: &State<'_>| Ok(state.number().map(|number| Entry::exact(fates[number].into())));
     look_up(&Lookup { kind: KIND, find }, view, question, meter)
 }
 
 fn by_table(
-    kept: &mut Option<Holding>,
+    kept: &mut Option<EntrySource>,
     game: &dyn AnyGame,
     question: Question,
     meter: &Meter<'_>,
-) -> Found {
+) -> TableAnswer {
     let game = Tabulation { game, kind: KIND };
-    let ask = |table: &Holding| from_table(table, game, question, meter);
+    let ask = |table: &EntrySource| from_table(table, game, question, meter);
     if let Some(answer) = kept.as_ref().map(ask).transpose()?.flatten() {
         return Ok(Some(answer));
     }
     *kept = None;
     let built = build(game, &game.start_keys(meter)?, meter)?;
-    ask(kept.insert(Holding::Memory(Arc::new(built.entries))))
+    ask(kept.insert(EntrySource::Memory(Arc::new(built.entries))))
 }

@@ -217,7 +217,7 @@ pub struct Solvers<P: Problem> {
     /// The hooks that these solvers use, for the kit to check.
     pub(crate) hooks: Hooks<P::State>,
     pub(crate) same_rules: Option<Equality<RulesOf<P>>>,
-    pub(crate) shares_tables: bool,
+    pub(crate) shares_cache: bool,
     /// Where `abilities.bytes` come from.
     pub(crate) byte_source: ByteSource,
     pub(crate) abilities: Abilities<P::State>,

@@ -45,7 +45,7 @@ pub struct Request<'a> {
     /// True if states with the same canonical form count as one.
     pub merged: bool,
     /// The solver's in-memory table from the last request, which this one may reuse.
-    pub tables: Tables,
+    pub cache: SolverCache,
     /// The tablebase of `--table`, which is asked before the solver runs.
     pub table: Option<TablePart>,
     /// If this is set, the solver need only decide whether the score is above it.
@@ -65,7 +65,7 @@ impl Request<'_> {
             seed: 0,
             max_depth: None,
             merged: false,
-            tables: Tables::default(),
+            cache: SolverCache::default(),
             table: None,
             threshold: None,
             link: None,
@@ -101,12 +101,12 @@ pub struct TablePart {
 /// A solver's in-memory table, such as a transposition table, kept for the next position with the
 /// same rules.
 #[derive(Default)]
-pub struct Tables {
+pub struct SolverCache {
     rules: Option<Arc<dyn Any + Send + Sync>>,
     table: Option<Box<dyn Any + Send>>,
 }
 
-impl Tables {
+impl SolverCache {
     /// Returns true if nothing is kept.
     pub fn is_empty(&self) -> bool {
         self.table.is_none()

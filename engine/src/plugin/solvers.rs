@@ -36,10 +36,10 @@ impl<P: Problem> Solvers<P> {
                 ranks: || None,
                 bytes: P::State::packing,
                 retract: None,
-                is_vast: P::is_vast,
+                has_too_many_moves: P::is_vast,
                 guide: Guide::bound(),
             },
-            shares_tables: false,
+            shares_cache: false,
             is_reversible: false,
             objective,
             list: SolverList::default(),
@@ -151,7 +151,7 @@ impl<P: Problem> Solvers<P> {
     where
         RulesOf<P>: PartialEq,
     {
-        self.shares_tables = true;
+        self.shares_cache = true;
         self.compare_rules()
     }
 }

@@ -14,7 +14,7 @@ pub(crate) struct Abilities<S: GameState> {
     pub(crate) ranks: Pack<S>,
     pub(crate) bytes: Pack<S>,
     pub(crate) retract: Option<Retract<S>>,
-    pub(crate) is_vast: fn(&S::Rules, &S) -> bool,
+    pub(crate) has_too_many_moves: fn(&S::Rules, &S) -> bool,
     pub(crate) guide: Guide<S>,
 }
 
@@ -41,7 +41,7 @@ impl<'t, S: GameState> Task<'t, S> {
     #[inline(never)]
     pub(crate) fn typed(&self, game: Game<'t, S>) -> TypedGame<'t, S> {
         let mut typed = TypedGame::new(game, self.referee.objective, self.starts.into());
-        typed.has_too_many_moves = self.abilities.is_vast;
+        typed.has_too_many_moves = self.abilities.has_too_many_moves;
         typed
     }
 

@@ -2,7 +2,7 @@
 
 use super::lookup::{AnswerKind, Lookup, best_move};
 use super::tabulation::{hold_to_sample, lacks_bytes, other_rules, other_version, outdated};
-use super::{Holding, Tabulation, Value, build, checker, resample};
+use super::{EntrySource, Tabulation, Value, build, checker, resample};
 use crate::game::{Game, Objective};
 use crate::limits::Meter;
 use crate::persist::{Maker, RulesId};
@@ -152,7 +152,7 @@ impl<S: GameState> fmt::Debug for Table<'_, S> {
 impl<S: GameState> Table<'_, S> {
     /// How many states it holds. Those that `canonical` merges count as one.
     pub fn states(&self) -> u64 {
-        self.stored.holding.len()
+        self.stored.source.len()
     }
 
     /// The value of `state`, or `None` if the table does not settle it. A value from a file is
@@ -199,7 +199,7 @@ impl<S: GameState> Table<'_, S> {
 struct Stored {
     kind: ValueKind,
     label: PartLabel,
-    holding: Holding,
+    source: EntrySource,
 }
 
 impl Stored {
@@ -209,7 +209,7 @@ impl Stored {
             let game = Tabulation { game, kind };
             let built = build(game, &game.start_keys(meter)?, meter)?;
             let label = game.label(built.entries.len(), built.is_whole)?;
-            Ok(Self { kind, label, holding: Holding::Memory(Arc::new(built.entries)) })
+            Ok(Self { kind, label, source: EntrySource::Memory(Arc::new(built.entries)) })
         })
     }
 
@@ -229,8 +229,8 @@ impl Stored {
         if saved.packing != packing || !saved.is_merged {
             return Err(other_rules("it files its states in another way"));
         }
-        let holding = Holding::File(Arc::clone(&file), 0);
-        let mut table = Self { kind: game.kind, label: saved.clone(), holding };
+        let source = EntrySource::File(Arc::clone(&file), 0);
+        let mut table = Self { kind: game.kind, label: saved.clone(), source };
         let check = || {
             if saved.fingerprint.0 > 0 {
                 let view = game.game.view();
@@ -253,12 +253,12 @@ impl Stored {
     }
 
     fn value(&self, game: &dyn AnyGame) -> Result<Option<Value>, Stop> {
-        let (kind, entry) = (self.kind, self.holding.entry(&State::start(&*game.view(), 0))?);
+        let (kind, entry) = (self.kind, self.source.entry(&State::start(&*game.view(), 0))?);
         let entry = entry.unwrap_or(kind.unknown());
         let value = AnswerKind::all_of(kind).value(kind, entry, game.facts().budget);
-        if value.is_some() && matches!(self.holding, Holding::File(..)) {
+        if value.is_some() && matches!(self.source, EntrySource::File(..)) {
             let check = |meter: &Meter<'_>| {
-                self.holding.check_lines(Tabulation { game, kind }, false, meter)
+                self.source.check_lines(Tabulation { game, kind }, false, meter)
             };
             Meter::run(&Limits::new(), check).into_outcome()?;
         }
@@ -271,7 +271,7 @@ impl Stored {
         if state.is_goal() || matches!(self.value(game)?, None | Some(Value::Unsolvable)) {
             return Ok(None);
         }
-        let lookup = Lookup { kind: self.kind, find: &|state| self.holding.entry(state) };
+        let lookup = Lookup { kind: self.kind, find: &|state| self.source.entry(state) };
         Ok(best_move(self.kind, lookup.entry(&state)?, &lookup.rate(&state)?))
     }
 
@@ -283,7 +283,7 @@ impl Stored {
         limits: &Limits,
     ) -> Report<()> {
         Meter::run(limits, |meter| {
-            let entries = self.holding.loaded(game.facts().ranks, meter)?;
+            let entries = self.source.loaded(game.facts().ranks, meter)?;
             let part = EncodedPart::of(self.label.clone(), &entries, meter)?;
             save_for_library(path, &Header::of_library(self.kind, rules_id), about, &part)
         })
@@ -292,7 +292,7 @@ impl Stored {
     fn check(&self, game: &dyn AnyGame, knows_starts: bool, limits: &Limits) -> Report<()> {
         Meter::run(limits, |meter| {
             let game = [Tabulation { game, kind: self.kind }];
-            let entries = self.holding.loaded(game[0].facts().ranks, meter)?;
+            let entries = self.source.loaded(game[0].facts().ranks, meter)?;
             let cases = knows_starts.then_some(&game[..]);
             checker::check(game[0], (&entries, self.label.is_whole), cases, meter).map(drop)
         })

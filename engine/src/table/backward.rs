@@ -183,7 +183,7 @@ impl<'b> Backward<'b> {
                     true if needs_all && old.number() > 1 => Cell::open(old.number() - 1),
                     true => cell,
                     false
-                        if kind == ValueKind::Cost && values.worth(old, palette) < Some(offer) =>
+                        if kind == ValueKind::Cost && values.value(old, palette) < Some(offer) =>
                     {
                         cell
                     }
@@ -202,7 +202,7 @@ impl<'b> Backward<'b> {
         let mut buckets = self.buckets.lock().unwrap_or_else(PoisonError::into_inner);
         for run in settled.chunk_by(|one, other| one.0 == other.0) {
             let cell = run[0].0;
-            let worth = self.values.worth(cell, &mut walker.palette).unwrap_or(TimedValue::ZERO);
+            let worth = self.values.value(cell, &mut walker.palette).unwrap_or(TimedValue::ZERO);
             let cost =
                 if self.job.kind == ValueKind::Cost { worth.amount.unsigned_abs() } else { 0 };
             let new =

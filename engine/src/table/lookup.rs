@@ -43,7 +43,7 @@ impl AnswerKind {
     }
 
     /// The kind of tablebase to build for such answers.
-    pub(crate) fn kind(self) -> ValueKind {
+    pub(crate) fn table_kind(self) -> ValueKind {
         match self {
             Self::Cost => ValueKind::Cost,
             Self::Score => ValueKind::Score,
@@ -53,7 +53,7 @@ impl AnswerKind {
     }
 
     pub(crate) fn is_served_by(self, kind: ValueKind) -> bool {
-        self.kind() == kind || (self, kind) == (Self::Winner, ValueKind::Grundy)
+        self.table_kind() == kind || (self, kind) == (Self::Winner, ValueKind::Grundy)
     }
 
     /// The value of an entry of some `kind`, if it settles one. A solution may cost up to `budget`.

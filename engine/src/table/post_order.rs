@@ -75,7 +75,7 @@ fn try_to_settle(
     }
     let Walker { numbers, steps, palette, spare, .. } = walker;
     let children = edges(numbers, &steps.labels)
-        .filter_map(|(child, label)| Some((values.worth(values.load(child), palette)?, label)));
+        .filter_map(|(child, label)| Some((values.value(values.load(child), palette)?, label)));
     let worth = match node.ending {
         Some(ending) => ending,
         None if kind == ValueKind::Grundy => {

@@ -22,7 +22,7 @@ pub(super) fn solve(
     for sweep in sweeps {
         let has_changed = AtomicBool::new(false);
         job.each_state(&|walker, state| {
-            let old = values.worth(values.load(state), &mut walker.palette);
+            let old = values.value(values.load(state), &mut walker.palette);
             if counts_moves && old.is_some_and(|old| old != endless && old.moves() <= sweep) {
                 return Ok(());
             }
@@ -30,7 +30,7 @@ pub(super) fn solve(
             values.prefetch(&walker.numbers);
             let Walker { numbers, steps, palette, .. } = walker;
             let moves = edges(numbers, &steps.labels).map(|(child, label)| {
-                kind.before(values.worth(values.load(child), palette).unwrap_or(endless), label)
+                kind.before(values.value(values.load(child), palette).unwrap_or(endless), label)
             });
             let new = node.ending.or_else(|| moves.max()).unwrap_or(endless);
             if new != old.unwrap_or(endless) {

@@ -5,10 +5,10 @@
 //! of its state. Where states have bytes or ranks, a view also expands them as keys, with one dynamic
 //! call for all the children of a state. A view of a listed graph also knows the number of each state.
 //!
-//! `erased.rs` defines those types. `typed.rs` implements them for a game whose types are known.
+//! `any.rs` defines those types. `typed.rs` implements them for a game whose types are known.
 
-mod erased;
+mod any;
 mod typed;
 
-pub(crate) use erased::{AnyGame, AnyMove, Ending, Facts, State, Steps, View};
+pub(crate) use any::{AnyGame, AnyMove, Ending, Facts, State, Steps, View};
 pub(crate) use typed::{Retract, TypedGame, retract};

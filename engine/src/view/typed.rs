@@ -2,7 +2,7 @@
 //!
 //! This file is compiled for every game, so it only fetches states and moves, and decides nothing.
 
-use super::erased::{AnyGame, AnyMove, Ending, Facts, Keyed, Slots, State, Steps, View};
+use super::any::{AnyGame, AnyMove, Ending, Facts, Keyed, Slots, State, Steps, View};
 use crate::Reason;
 use crate::game::{
     Game, GameState, KeyList, List, Moves, Objective, Packer, Retractable, StateKey,

@@ -4,7 +4,7 @@ use crate::commands::flags::LimitFlags;
 use crate::records::{self, Format};
 use crate::status::{Result, Status};
 use crate::text::{printable, shown};
-use crate::{console, saved_table};
+use crate::{console, table_flag};
 use bytesize::ByteSize;
 use clap::Args;
 use gamesearch::erased::{Header, SavedTable, Tally, ValueKind};
@@ -24,7 +24,7 @@ pub(super) struct Info {
 }
 
 pub(super) fn open(path: &Path, limits: &Limits) -> Result<SavedTable> {
-    SavedTable::open(path, limits).map_err(|stop| saved_table::failure(path, &stop))
+    SavedTable::open(path, limits).map_err(|stop| table_flag::failure(path, &stop))
 }
 
 /// The lines that name a file's problem and options.
@@ -45,7 +45,7 @@ impl Info {
         let census = match Meter::run(limits, |meter| table.census(meter)).into_outcome() {
             Ok(census) => census,
             Err(stop) if stop.reason() == Reason::Table => {
-                return Err(saved_table::failure(&self.file, &stop));
+                return Err(table_flag::failure(&self.file, &stop));
             }
             Err(stop) => {
                 console::note(format_args!("unknown: {}: {}", shown(&self.file), stop.reason()));
@@ -79,7 +79,7 @@ impl Info {
                 "values": values,
                 "version": header.version,
                 "bytes": bytes,
-                "cases": table.cases(),
+                "cases": table.case_count(),
                 "states": states,
                 "census": census.iter().map(row).collect::<Vec<_>>(),
             })),
@@ -93,7 +93,7 @@ impl Info {
                 text += &format!(
                     "size:    {}, {bits:.1} bits a state\ncases:   {}\nstates:  {states}\n\n",
                     ByteSize(bytes),
-                    table.cases()
+                    table.case_count()
                 );
                 text += &format!("{:>14}  {:>8}  {:>12}\n", "value", "distance", "states");
                 for Tally { value, distance, states } in &census {

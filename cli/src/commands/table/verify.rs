@@ -6,7 +6,7 @@ use crate::commands::context::Context;
 use crate::commands::flags::LimitFlags;
 use crate::status::{Failure, Result, Status};
 use crate::text::{counted, printable, shown};
-use crate::{console, saved_table};
+use crate::{console, table_flag};
 use clap::Args;
 use gamesearch::erased::{self, ErasedProblem, Header, Mode, SavedTable, Verified};
 use gamesearch::{Meter, Reason};
@@ -39,8 +39,7 @@ impl Verify {
         }
         match report.into_outcome() {
             Ok(verified) => {
-                let input =
-                    table.input().map_err(|stop| saved_table::failure(&self.file, &stop))?;
+                let input = table.input().map_err(|stop| table_flag::failure(&self.file, &stop))?;
                 print_findings(&table, &input, &verified);
                 Ok(Status::Done)
             }
@@ -49,7 +48,7 @@ impl Verify {
                 Ok(Status::Differs)
             }
             Err(stop) if stop.reason() == Reason::Table => {
-                Err(saved_table::failure(&self.file, &stop))
+                Err(table_flag::failure(&self.file, &stop))
             }
             Err(stop) => {
                 console::note(format_args!("unknown: {name}: {}", stop.reason()));

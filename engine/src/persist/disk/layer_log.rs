@@ -37,13 +37,13 @@ fn end_frame(width: u64, is_ordered: bool) -> Vec<u8> {
 impl<'f> LayerLog<'f> {
     /// Reads and checks all that is saved.
     pub(super) fn open(
-        job: Arc<SavedSearch<'f>>,
+        saved_search: Arc<SavedSearch<'f>>,
         framing: Framing,
         meter: &Meter<'_>,
     ) -> Result<Self, Reason> {
         let (mut blocks, mut layers) = (Vec::new(), Vec::<Layer>::new());
         let first_loose = |layers: &[Layer]| layers.last().map_or(0, |layer| layer.blocks.end);
-        let log = Log::open(job, &mut |place, payload| {
+        let log = Log::open(saved_search, &mut |place, payload| {
             meter.check()?;
             if let Some(block) = Block::parse(place, payload, framing) {
                 blocks.push(block);
@@ -61,8 +61,8 @@ impl<'f> LayerLog<'f> {
         Ok(Self { end: log.len(), log: Arc::new(log), framing, blocks, layers })
     }
 
-    pub(super) fn job(&self) -> &SavedSearch<'f> {
-        &self.log.job
+    pub(super) fn saved_search(&self) -> &SavedSearch<'f> {
+        &self.log.saved_search
     }
 
     /// The number of whole layers.

@@ -65,9 +65,9 @@ pub(crate) struct Resumable<'a> {
 }
 
 impl<'a> Resumable<'a> {
-    /// Resumes from the last layer that `job` has saved, or else begins at `starts`.
+    /// Resumes from the last layer that `saved_search` has saved, or else begins at `starts`.
     pub(crate) fn open(
-        job: Arc<SavedSearch<'a>>,
+        saved_search: Arc<SavedSearch<'a>>,
         rules: &'a dyn PackedRules,
         framing: Framing,
         starts: &[u8],
@@ -75,7 +75,7 @@ impl<'a> Resumable<'a> {
         is_reversible: bool,
         meter: &'a Meter<'a>,
     ) -> Result<Self, Reason> {
-        let mut saved = LayerLog::open(job, framing, meter)?;
+        let mut saved = LayerLog::open(saved_search, framing, meter)?;
         if saved.len() == 0 {
             saved.push(&|writer| {
                 let mut seen = hashbrown::HashSet::new();
@@ -87,7 +87,7 @@ impl<'a> Resumable<'a> {
         }
         let depth = saved.len() - 1;
         if depth > 0 {
-            saved.job().note(&format!("going on from depth {depth}"));
+            saved.saved_search().note(&format!("going on from depth {depth}"));
         }
         if seeks_goal {
             meter.prove(Known::MovesAtLeast(depth as u64));
@@ -197,7 +197,7 @@ impl<'a> Resumable<'a> {
             && self.saved.len() == self.depth
         {
             self.failure = self.saved.push(&|writer| sweep.export(writer)).err();
-            self.failure.inspect(|&reason| self.saved.job().note_unsaved(reason));
+            self.failure.inspect(|&reason| self.saved.saved_search().note_unsaved(reason));
         }
     }
 
@@ -207,7 +207,7 @@ impl<'a> Resumable<'a> {
         let Stage::Disk(disk) = &mut self.stage else { return Ok(None) };
         if disk.is_none() {
             self.saved
-                .job()
+                .saved_search()
                 .note(&format!("memory is short, so the search is on disk from depth {depth}"));
         }
         let goal = OnceLock::new();

@@ -128,7 +128,7 @@ impl<'a> DiskSweep<'a> {
         }
         self.limit_runs()?;
         let parents = layers.blocks(layers.len() - 1);
-        let scratch = Log::scratch(&layers.log.job);
+        let scratch = Log::scratch(&layers.log.saved_search);
         let mut piles = self.piles(&scratch, (bytes_in(parents) as f64 * self.branching) as u64);
         let visit = |piles: &mut Piles<'_, '_>, records: &[u8]| {
             expand(records, &mut |children| piles.deal(children))
@@ -158,7 +158,7 @@ impl<'a> DiskSweep<'a> {
 
     /// Sorts the states in `sources` by hash, into one run in a scratch file.
     fn put_in_order(&self, sources: &[(&Arc<Log<'a>>, &[Block])]) -> Result<Run<'a>, Reason> {
-        let [scratch, ordered] = [(); 2].map(|()| Log::scratch(&sources[0].0.job));
+        let [scratch, ordered] = [(); 2].map(|()| Log::scratch(&sources[0].0.saved_search));
         let mut piles = self.piles(&scratch, sources.iter().map(|source| bytes_in(source.1)).sum());
         for (log, blocks) in sources {
             let visit =

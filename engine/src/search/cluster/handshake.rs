@@ -1,4 +1,4 @@
-//! Connects every process to every other, and makes sure that all were given the same job.
+//! Connects every process to every other, and makes sure that all were given the same saved_search.
 //! Timely's own set-up would wait for ever, and compares nothing.
 
 use crate::limits::Meter;
@@ -72,7 +72,7 @@ pub(super) fn connect(
                 let fact = (0..facts.len()).find(|&fact| theirs.get(fact) != Some(&digests[fact]));
                 difference.get_or_insert(Refusal::Differs(
                     peer,
-                    fact.map_or("job", |fact| facts[fact].0).to_owned(),
+                    fact.map_or("saved_search", |fact| facts[fact].0).to_owned(),
                 ));
             }
             if let Some(place) = sockets.get_mut(peer).filter(|_| peer != me) {

@@ -32,10 +32,10 @@ impl<'a, S: Impartial + 'a> Journal<'a, S> {
         meter: &Meter<'_>,
     ) -> Result<Option<Self>, Reason> {
         let (objective, starts) = (Objective::two_player(), std::slice::from_ref(start));
-        let job = claim(Solver::Grundy, game, objective, starts, meter)?;
-        let Some((job, packer)) = job.zip(game.packer()) else { return Ok(None) };
+        let saved_search = claim(Solver::Grundy, game, objective, starts, meter)?;
+        let Some((saved_search, packer)) = saved_search.zip(game.packer()) else { return Ok(None) };
         let mut count = 0_u64;
-        let log = Log::open(job, &mut |_, entries| {
+        let log = Log::open(saved_search, &mut |_, entries| {
             meter.check()?;
             for entry in Framing::Prefixed.records(entries) {
                 let Some((state, knowledge)) = entry.split_last_chunk() else {
@@ -47,7 +47,7 @@ impl<'a, S: Impartial + 'a> Journal<'a, S> {
             Ok(Progress::Whole)
         })?;
         if count > 0 {
-            log.job.note(&format!("going on with {count} saved entries"));
+            log.saved_search.note(&format!("going on with {count} saved entries"));
         }
         Ok(Some(Self { log, packer, entries: Vec::new(), count: 0, has_failed: false }))
     }
@@ -72,7 +72,7 @@ impl<'a, S: Impartial + 'a> Journal<'a, S> {
             && let Err(reason) =
                 self.log.append(&self.entries).and_then(|_| self.log.flush_if_due())
         {
-            self.log.job.note_unsaved(reason);
+            self.log.saved_search.note_unsaved(reason);
             self.has_failed = true;
         }
         self.entries.clear();

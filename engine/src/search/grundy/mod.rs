@@ -146,11 +146,11 @@ impl<S: Impartial> ValueTable<S> {
         &mut self,
         game: Game<'_, S>,
         limits: &Limits,
-        job: impl FnOnce(&mut Prover<'_, S>) -> Result<T, Stop>,
+        work: impl FnOnce(&mut Prover<'_, S>) -> Result<T, Stop>,
     ) -> Report<T> {
         let report = Meter::run_on(limits, self.account.clone(), |meter| {
             let mut prover = Prover::new(game, &mut self.memo, meter);
-            let outcome = job(&mut prover);
+            let outcome = work(&mut prover);
             prover.close(outcome.is_ok());
             outcome
         });

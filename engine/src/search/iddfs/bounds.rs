@@ -30,16 +30,16 @@ impl Bounds {
         starts: &[S],
         meter: &Meter<'_>,
     ) -> Result<(Self, Option<Log<'a>>), Reason> {
-        let job = claim(Solver::Iddfs, game, Objective::puzzle(), starts, meter)?;
-        let Some(job) = job else { return Ok((Self::FIRST, None)) };
+        let saved_search = claim(Solver::Iddfs, game, Objective::puzzle(), starts, meter)?;
+        let Some(saved_search) = saved_search else { return Ok((Self::FIRST, None)) };
         let mut saved = None;
-        let log = Log::open(job, &mut |_, payload| {
+        let log = Log::open(saved_search, &mut |_, payload| {
             let bounds = Self::parse(payload);
             saved = bounds.or(saved);
             Ok(if bounds.is_some() { Progress::Whole } else { Progress::Damaged })
         })?;
         if let Some(Self { floor, .. }) = saved {
-            log.job.note(&format!("going on with solutions of {floor} moves or more"));
+            log.saved_search.note(&format!("going on with solutions of {floor} moves or more"));
         }
         Ok((saved.unwrap_or(Self::FIRST), Some(log)))
     }

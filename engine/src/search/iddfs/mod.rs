@@ -107,6 +107,8 @@ fn deepen<S: Puzzle>(
         }
         known.nodes += work;
         known.last_work = work;
-        log = log.filter(|log| known.save(log).map_err(|why| log.job.note_unsaved(why)).is_ok());
+        log = log.filter(|log| {
+            known.save(log).map_err(|why| log.saved_search.note_unsaved(why)).is_ok()
+        });
     }
 }

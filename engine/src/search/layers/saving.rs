@@ -30,7 +30,8 @@ pub(crate) fn sweep<'a, S: GameState + 'a, T>(
         Purpose::Search(objective, find_goal) => (Solver::Bfs, objective, find_goal),
         Purpose::Count(depth) => (Solver::Explore(depth), Objective::None, &|_| None),
     };
-    let (Some(job), Some(packer)) = (claim(solver, game, objective, starts, meter)?, game.packer())
+    let (Some(saved_search), Some(packer)) =
+        (claim(solver, game, objective, starts, meter)?, game.packer())
     else {
         empty.start(game, starts)?;
         return run(&mut *empty);
@@ -39,7 +40,7 @@ pub(crate) fn sweep<'a, S: GameState + 'a, T>(
     let (framing, mut records) = (Framing::of(packer.width()), Records::new());
     pack_all(&packer, &canonical_forms(game, starts), &mut records)?;
     let sweep = Resumable::open(
-        job,
+        saved_search,
         rules,
         framing,
         &records,

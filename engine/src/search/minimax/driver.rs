@@ -52,7 +52,7 @@ impl<S: TwoPlayer> ScoreTable<S> {
         method: Method<S>,
         game: Game<'_, S>,
         limits: &Limits,
-        job: impl FnOnce(&mut ScoreSearch<'_, S>) -> Result<T, Stop>,
+        work: impl FnOnce(&mut ScoreSearch<'_, S>) -> Result<T, Stop>,
     ) -> Report<T> {
         if self.filled_by.replace(method.solver) != Some(method.solver) {
             self.table = None;
@@ -70,7 +70,7 @@ impl<S: TwoPlayer> ScoreTable<S> {
                 has_started: false,
                 has_stopped: false,
             };
-            let outcome = job(&mut search);
+            let outcome = work(&mut search);
             search.close(outcome.is_ok());
             outcome
         });
@@ -101,10 +101,12 @@ impl<S: TwoPlayer> ScoreSearch<'_, S> {
         };
         if !std::mem::replace(&mut self.has_started, true) {
             let (objective, starts) = (Objective::two_player(), std::slice::from_ref(state));
-            let job = claim(self.solver, self.game, objective, starts, self.meter)?;
-            if let (Some(job), Some(packer)) = (job, self.game.packer()) {
-                self.saved =
-                    Some((Snapshots::open(job, &mut (&mut *table, &packer), self.meter)?, packer));
+            let saved_search = claim(self.solver, self.game, objective, starts, self.meter)?;
+            if let (Some(saved_search), Some(packer)) = (saved_search, self.game.packer()) {
+                self.saved = Some((
+                    Snapshots::open(saved_search, &mut (&mut *table, &packer), self.meter)?,
+                    packer,
+                ));
             }
         }
         let bound = self.prober.probe(state, threshold, table, &mut |table| {

@@ -79,14 +79,14 @@ pub(super) struct Snapshots<'a> {
 }
 
 impl<'a> Snapshots<'a> {
-    /// Reads into `table` what `job` has saved.
+    /// Reads into `table` what `saved_search` has saved.
     pub(super) fn open(
-        job: Arc<SavedSearch<'a>>,
+        saved_search: Arc<SavedSearch<'a>>,
         table: &mut dyn PackedTable,
         meter: &Meter<'_>,
     ) -> Result<Self, Reason> {
         let mut count = 0_u64;
-        let log = Log::open(job, &mut |_, payload| {
+        let log = Log::open(saved_search, &mut |_, payload| {
             meter.check()?;
             let Some((size, entries)) = payload.split_at_checked(SIZE_BYTES) else {
                 return Ok(Progress::Damaged);
@@ -114,7 +114,7 @@ impl<'a> Snapshots<'a> {
             Ok(Progress::Whole)
         })?;
         if count > 0 {
-            log.job.note(&format!("going on with {count} saved entries"));
+            log.saved_search.note(&format!("going on with {count} saved entries"));
         }
         Ok(Self { log, saved_at: Instant::now(), last_cost: (0, 0.0), has_failed: false })
     }
@@ -133,7 +133,7 @@ impl<'a> Snapshots<'a> {
         if !self.has_failed
             && let Err(reason) = self.write(table)
         {
-            self.log.job.note_unsaved(reason);
+            self.log.saved_search.note_unsaved(reason);
             self.has_failed = true;
         }
         self.last_cost = (table.size()[0], started.elapsed().as_secs_f64());
@@ -141,7 +141,7 @@ impl<'a> Snapshots<'a> {
     }
 
     fn write(&self, table: &mut dyn PackedTable) -> Result<(), Reason> {
-        let snapshot = Log::scratch(&self.log.job);
+        let snapshot = Log::scratch(&self.log.saved_search);
         let mut frame = table.size().map(u64::to_le_bytes).concat();
         table.each(&mut |state, Bounds { low, high }, work| {
             let start = Framing::Prefixed.begin(&mut frame);

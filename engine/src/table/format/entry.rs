@@ -67,8 +67,8 @@ impl TimedValue {
 }
 
 impl Entry {
-    pub(crate) const fn exact(worth: TimedValue) -> Self {
-        Self { low: worth, high: worth }
+    pub(crate) const fn exact(value: TimedValue) -> Self {
+        Self { low: value, high: value }
     }
 
     pub(crate) fn is_exact(self) -> bool {
@@ -109,12 +109,12 @@ impl ValueKind {
         })
     }
 
-    /// The value of a move to a state whose value is `worth`. In a puzzle the move's `label` is its
+    /// The value of a move to a state whose value is `value`. In a puzzle the move's `label` is its
     /// cost. In a game it is 1 if the same player moves again, and else 0.
     #[inline]
-    pub(crate) fn before(self, worth: TimedValue, label: u32) -> TimedValue {
+    pub(crate) fn before(self, value: TimedValue, label: u32) -> TimedValue {
         let TimedValue { amount, tempo } =
-            if self.passes_turn(label) { worth.negated() } else { worth };
+            if self.passes_turn(label) { value.negated() } else { value };
         match (self, amount) {
             _ if amount.abs() == i64::MAX => TimedValue::of(amount),
             (Self::Cost, _) => TimedValue { amount: amount - i64::from(label), tempo: tempo - 1 },

@@ -147,7 +147,7 @@ impl TableFile {
         bytes.step_by(PIECE).map(move |start| self.read(start..end.min(start + PIECE as u64)))
     }
 
-    pub(crate) fn parts(&self) -> usize {
+    pub(crate) fn part_count(&self) -> usize {
         self.parts.len()
     }
 
@@ -162,7 +162,7 @@ impl TableFile {
                 format!("it was made by the command, for {problem:?}")
             }
             header if header.kind != kind => "it holds another kind of values".to_owned(),
-            _ if self.parts() != 1 => return Err(damaged("it has several parts")),
+            _ if self.part_count() != 1 => return Err(damaged("it has several parts")),
             _ => match self.input()? {
                 saved if saved == about => return Ok(self.label(0)),
                 saved => format!(
@@ -174,14 +174,14 @@ impl TableFile {
         Err(Stop::explained(Reason::Table, why))
     }
 
-    pub(crate) fn entries(&self, part: usize) -> u64 {
+    pub(crate) fn entry_count(&self, part: usize) -> u64 {
         self.parts[part].listing.entries
     }
 
     /// [`entries`](Self::entries), after checking against the index that the file can hold that
     /// many.
     pub(crate) fn checked_entries(&self, part: usize) -> Result<u64, Stop> {
-        self.index(part).map(|_| self.entries(part))
+        self.index(part).map(|_| self.entry_count(part))
     }
 
     fn file(&self) -> MutexGuard<'_, File> {
@@ -272,7 +272,7 @@ impl TableFile {
     /// How many states have each entry, in all parts.
     pub(crate) fn census(&self, meter: &Meter<'_>) -> Result<HashMap<Entry, u64>, Stop> {
         let mut census = HashMap::new();
-        for part in 0..self.parts() {
+        for part in 0..self.part_count() {
             self.each_block(part, meter, &mut |block| {
                 let mut counts = vec![0; block.palette.len()];
                 block.codes.iter().for_each(|&code| counts[usize::from(code)] += 1);

@@ -70,10 +70,10 @@ pub(crate) struct PaletteCache {
 
 impl Default for PaletteCache {
     fn default() -> Self {
-        let (none, worth) = (Cell::open(0), TimedValue::ZERO);
+        let (none, value) = (Cell::open(0), TimedValue::ZERO);
         Self {
-            by_code: vec![(none, worth); CACHED],
-            by_entry: vec![(none, Entry::exact(worth)); CACHED],
+            by_code: vec![(none, value); CACHED],
+            by_entry: vec![(none, Entry::exact(value)); CACHED],
         }
     }
 }
@@ -141,7 +141,7 @@ impl Values {
 
     /// The lower bound of a cell's entry, unless it is open.
     #[inline]
-    pub(crate) fn worth(&self, cell: Cell, cache: &mut PaletteCache) -> Option<TimedValue> {
+    pub(crate) fn value(&self, cell: Cell, cache: &mut PaletteCache) -> Option<TimedValue> {
         if cell.is_open() {
             return None;
         }

@@ -74,7 +74,7 @@ fn merged_states_count_once_and_the_hardest_are_shown() {
     let one = desk.run("explore -p sokoban -i levels --measures --merged --case 1").exits(0);
     one.prints("hardest: 2 moves, from 2 states").prints("hardest states:\n            #######\n");
     let columns = desk.run("explore -p sokoban -i levels --measures --format csv").out;
-    assert!(columns.starts_with("input,case,problem,status,states,depth,shortest,solutions,dead_ends,best_moves,layers,reason,"));
+    assert!(columns.starts_with("input,case,problem,status,states,depth,shortest,solutions,dead_ends,best_moves,layers,hardest,"));
 }
 
 #[test]

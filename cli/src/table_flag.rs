@@ -11,7 +11,7 @@ use std::sync::Once;
 
 pub(crate) struct Table {
     pub(crate) path: PathBuf,
-    pub(crate) saved: TableInUse,
+    pub(crate) in_use: TableInUse,
 }
 
 /// The failure to report if `stop` prevents the use of the tablebase at `path`.
@@ -42,7 +42,7 @@ impl Table {
             || SavedTable::open(path, limits)?.take_into_use(problem, is_misere, limits, &on_check);
         let opened = guarded(&name, open)?;
         console::end_progress();
-        let saved = opened.map_err(|stop| match stop.reason() {
+        let in_use = opened.map_err(|stop| match stop.reason() {
             reason if is_checking.get() && reason != Reason::Table => Failure::Unfinished(
                 format!("{name} could not be checked: {reason}; use it once with higher limits"),
                 reason,
@@ -50,12 +50,12 @@ impl Table {
             _ => failure(path, &stop),
         })?;
         let _no_stray_file = interrupt::delay_exit();
-        if let Err(error) = saved.remember_check() {
+        if let Err(error) = in_use.remember_check() {
             console::note(format_args!(
                 "note: {name} will be checked again the next time, as it cannot be written: {error}"
             ));
         }
-        Ok(Self { path: path.to_owned(), saved })
+        Ok(Self { path: path.to_owned(), in_use })
     }
 
     /// Finds the part of the tablebase that has the rules of `case`, or `None` if the solver must
@@ -66,7 +66,7 @@ impl Table {
         own_part: Option<usize>,
     ) -> Result<Option<TablePart>, Stop> {
         static UNPROVED: Once = Once::new();
-        match self.saved.fit(case, own_part)? {
+        match self.in_use.fit(case, own_part)? {
             Fit::Serves(part) => return Ok(Some(part)),
             Fit::Unneeded => {}
             Fit::Unproved => UNPROVED.call_once(|| {

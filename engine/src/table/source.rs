@@ -15,17 +15,17 @@ use std::sync::Arc;
 
 /// Where the entries of a table are.
 #[derive(Clone)]
-pub(crate) enum Holding {
+pub(crate) enum EntrySource {
     Memory(Arc<Entries>),
     /// In the part of a file with this number.
     File(Arc<TableFile>, usize),
 }
 
-impl Holding {
+impl EntrySource {
     pub(crate) fn len(&self) -> u64 {
         match self {
             Self::Memory(entries) => entries.len() as u64,
-            Self::File(file, part) => file.entries(*part),
+            Self::File(file, part) => file.entry_count(*part),
         }
     }
 
