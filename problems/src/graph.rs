@@ -95,7 +95,7 @@ impl Problem for Token {
     }
 
     fn solvers() -> Solvers<Self> {
-        Solvers::impartial().retrograde().minimax().grundy().dfpn().tables().compare_rules()
+        Solvers::impartial().retrograde().minimax().grundy().dfpn().compare_rules()
     }
 
     fn answer(_: &Edges, _: &Self, answer: &Answer<u32>) -> String {

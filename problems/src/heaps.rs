@@ -183,7 +183,7 @@ impl Problem for Heaps {
         };
         let solvers =
             Solvers::impartial().custom("sequence", by_sequence).misere_formula(by_bouton);
-        solvers.grundy().tables().compare_rules()
+        solvers.grundy().compare_rules()
     }
 
     fn draw(_: &HeapRule, heaps: &Self) -> String {

@@ -163,7 +163,7 @@ impl Problem for Battle {
     }
 
     fn solvers() -> Solvers<Self> {
-        Solvers::puzzle().bfs().iddfs().evolve().tables().compare_rules()
+        Solvers::puzzle().bfs().iddfs().evolve().compare_rules()
     }
 
     fn answer(_: &Field, _: &Self, answer: &Answer<Spell>) -> String {

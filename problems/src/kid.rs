@@ -154,7 +154,7 @@ impl Problem for Closed {
     }
 
     fn solvers() -> Solvers<Self> {
-        Solvers::puzzle().iddfs().bfs().tables().compare_rules()
+        Solvers::puzzle().iddfs().bfs().compare_rules()
     }
 
     fn draw(museum: &Museum, closed: &Self) -> String {

@@ -109,7 +109,7 @@ impl Problem for Ring {
 
     fn solvers() -> Solvers<Self> {
         let formula = |_: &(), ring: &Self| ring.runs().iter().any(|run| run.len() % 2 == 1);
-        Solvers::impartial().minimax().grundy().formula(formula).tables()
+        Solvers::impartial().minimax().grundy().formula(formula)
     }
 
     fn answer(_: &(), _: &Self, answer: &Answer<Lower>) -> String {

@@ -172,7 +172,6 @@ impl Problem for Piles {
             .grundy_on_summary()
             .minimax_on_summary()
             .formula(formula)
-            .tables()
             .share_tables()
     }
 

@@ -110,7 +110,7 @@ impl<W: Word, const STRIDE: u8> Problem for Board<W, STRIDE> {
     }
 
     fn solvers() -> Solvers<Self> {
-        Solvers::impartial().grundy().tables().compare_rules()
+        Solvers::impartial().grundy().compare_rules()
     }
 
     fn draw(layout: &Layout<W, STRIDE>, board: &Self) -> String {

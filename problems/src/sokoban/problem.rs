@@ -54,7 +54,7 @@ impl Problem for Position {
     }
 
     fn solvers() -> Solvers<Self> {
-        Solvers::puzzle().astar().bfs().iddfs().guided().tables().compare_rules()
+        Solvers::puzzle().astar().bfs().iddfs().guided().compare_rules()
     }
 
     fn draw(level: &Level, position: &Self) -> String {

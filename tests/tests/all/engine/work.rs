@@ -2,6 +2,7 @@
 
 use super::puzzles::replayed;
 use super::*;
+use gamesearch::table::{Spec, Value};
 use gamesearch::{Encode, MemoryBudget, Packing, Reason, Report, WorkDir};
 use gamesearch::{bfs, bfs_ranked, explore, explore_ranked, grundy, iddfs, minimax};
 use serde::{Deserialize, Serialize};
@@ -115,6 +116,51 @@ macro_rules! numbers {
 }
 numbers!(Number, |number: &Number| number.0, Packing::encoded());
 numbers!(Digits, |digits: &Digits| digits.0.parse::<u32>().unwrap(), Packing::serde());
+
+/// A [`Number`] whose bytes depend on the rules. They are its rank, or else its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Residue<const RANKED: bool>(u32);
+
+impl<const RANKED: bool> GameState for Residue<RANKED> {
+    type Rules = Maps;
+    type Move = usize;
+
+    fn moves(&self, maps: &Maps, out: &mut Moves<usize>) {
+        out.extend(0..maps.maps.len());
+    }
+
+    fn apply(&self, maps: &Maps, map: usize) -> Self {
+        Self(maps.next(self.0, map))
+    }
+
+    fn packing() -> Option<Packing<Self>> {
+        let own = Packing::custom(
+            |state: &Self, maps, bytes| bytes.extend((maps.modulus - state.0).to_string().bytes()),
+            |bytes, maps| Some(Self(maps.modulus - str::from_utf8(bytes).ok()?.parse::<u32>().ok()?)),
+        );
+        Some(if RANKED { Packing::ranked() } else { own })
+    }
+}
+
+impl<const RANKED: bool> Puzzle for Residue<RANKED> {
+    fn is_goal(&self, maps: &Maps) -> bool {
+        Some(self.0) == maps.goal
+    }
+}
+
+impl<const RANKED: bool> Ranked for Residue<RANKED> {
+    fn rank_count(maps: &Maps) -> u64 {
+        maps.modulus.into()
+    }
+
+    fn rank(&self, _: &Maps) -> u64 {
+        self.0.into()
+    }
+
+    fn unrank(_: &Maps, rank: u64) -> Self {
+        Self(rank as u32)
+    }
+}
 
 impl Encode for Number {
     const BYTES: usize = 4;
@@ -231,6 +277,26 @@ fn a_search_on_disk_equals_a_plain_one_however_often_it_stops() {
         assert_eq!(bench.files(), Vec::<PathBuf>::new(), "seed {seed}");
     }
     assert!(spills > 6, "{spills}");
+}
+
+#[test]
+fn any_packing_is_enough_for_the_disk_and_for_tables() {
+    fn check<S: Puzzle>(start: S) {
+        let (maps, bench) = (&Maps { goal: Some(29_999), ..Maps::large() }, Bench::new());
+        let starts = &[start];
+        let count = |limits: &Limits| explore(maps, starts, None, limits);
+        let census = bench.in_stints(40_000, 5000, count).0.into_outcome().unwrap();
+        assert_eq!((census.layers(), bench.noted("on disk")), (&*maps.widths(), true));
+
+        let (spec, file) = (Spec::distances(maps), bench.folder.path().join("table"));
+        let built = spec.build(starts, &one_thread()).into_outcome().unwrap();
+        built.save(&file, "large", &one_thread()).into_outcome().unwrap();
+        let value = spec.open(&file, "large").unwrap().value(&starts[0]).unwrap();
+        assert_eq!(value, maps.shortest().map(|moves| Value::Solved(moves.into())));
+    }
+    check(Residue::<false>(1));
+    check(Residue::<true>(1));
+    check(gamesearch::Plain(Residue::<false>(1)));
 }
 
 #[test]

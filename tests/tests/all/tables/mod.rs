@@ -295,7 +295,7 @@ macro_rules! problems {
 problems! {
     Maze on Step: Solvers::puzzle().bfs_ranked().iddfs().astar().retractable().compare_rules();
     Tolls on Toll: Solvers::weighted().astar().custom("cost-only", cost_only).tables();
-    Duel on Toll: Solvers::two_player().minimax().dfpn().retrograde().tables().share_tables();
+    Duel on Toll: Solvers::two_player().minimax().dfpn().retrograde().share_tables();
     Tokens on Step: Solvers::impartial().grundy_on_summary().minimax().retrograde().retractable().share_tables();
 }
 
