@@ -6,7 +6,7 @@
 use super::{Claimed, InputCase, Position, case_name};
 use crate::input::Reader;
 use crate::input::error::quoted;
-use crate::limits::Watch;
+use crate::limits::Meter;
 use crate::{Limits, Reason};
 
 /// The verdict on an output.
@@ -37,13 +37,13 @@ pub fn judge(
         _ => case_name(index + 1, cases[index].remarks().title.as_deref()) + ": ",
     };
     let positions: Vec<&dyn Position> = cases.iter().map(|record| &*record.case).collect();
-    let watch = Watch::new(limits);
-    let judge = |output: &str| judge_words(&positions, &place, output, jury, comparison, &watch);
+    let meter = Meter::new(limits);
+    let judge = |output: &str| judge_words(&positions, &place, output, jury, comparison, &meter);
     let mut judgement = judge(output);
     if comparison.case == LetterCase::Ignored && matches!(judgement, Judgement::Wrong(_)) {
         // A problem's reader of plans knows nothing of this flag, so it is offered both cases.
         for fold in [str::to_ascii_uppercase, str::to_ascii_lowercase] {
-            watch.check(output.len() as u64)?;
+            meter.check_room(output.len() as u64)?;
             if let other @ (Judgement::Accepted | Judgement::JuryFailed(_)) = judge(&fold(output)) {
                 judgement = other;
                 break;
@@ -55,13 +55,14 @@ pub fn judge(
     {
         judgement = Judgement::Wrong(why);
     }
-    watch.stop().map_or(Ok(judgement), Err)
+    meter.stop().map_or(Ok(judgement), Err)
 }
 
 /// [`judge`], with no flags or limits, for one case that may not come from an input.
 pub fn judge_one(case: &dyn Position, output: &str, jury: &str) -> Judgement {
-    let watch = Watch::new(&Limits::new());
-    judge_words(&[case], &|_| String::new(), output, jury, Comparison::default(), &watch)
+    let limits = Limits::new();
+    let meter = Meter::new(&limits);
+    judge_words(&[case], &|_| String::new(), output, jury, Comparison::default(), &meter)
 }
 
 /// `place` gives the words that name a case in a message.
@@ -71,15 +72,15 @@ fn judge_words(
     output: &str,
     jury: &str,
     comparison: Comparison,
-    watch: &Watch,
+    meter: &Meter<'_>,
 ) -> Judgement {
     let as_text =
         || comparison.word_difference(output, jury).map_or(Judgement::Accepted, Judgement::Wrong);
     let [mut theirs, mut ours] = [output, jury].map(Reader::new);
     theirs.minds_case = comparison.case == LetterCase::Minded;
-    (theirs.watch, ours.watch) = (Some(watch), Some(watch));
+    (theirs.meter, ours.meter) = (Some(meter), Some(meter));
     for (index, case) in cases.iter().enumerate() {
-        watch.next_case();
+        meter.restart_clock();
         let place = place(index);
         let expected = match case.read_claim(&mut ours) {
             Ok(Claimed::Text) => return as_text(),

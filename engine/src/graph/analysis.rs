@@ -1,9 +1,8 @@
 //! Graph analysis: the measures of a level that need its whole graph.
 //!
-//! A puzzle's distances come from a breadth-first search backwards from its goals, and a game's
-//! results from [retrograde analysis](super::retrograde).
+//! A puzzle's distances and a game's results both come from [retrograde analysis](super::retrograde).
 
-use super::retrograde::add_fates;
+use super::retrograde::{add_fates, propagate};
 use crate::limits::Meter;
 use crate::search::saved_work::decline;
 use crate::store::{BudgetedVec, Edges, Graph};
@@ -223,33 +222,23 @@ fn count_lines(
     Ok(ways.into_values().sum::<BigUint>().to_string())
 }
 
+/// A puzzle is a game in which the only player always moves again, and wins at a goal.
 fn distances_to_goal(
     view: &dyn View,
     edges: &Edges,
     meter: &Meter<'_>,
 ) -> Result<BudgetedVec<u32>, Reason> {
-    let parents = edges.reversed(&[], meter)?;
-    let mut distances = BudgetedVec::filled(edges.states(), || NO_WAY, meter)?;
-    let mut queue = BudgetedVec::new(meter.account());
-    for state in 0..edges.states() {
+    let mut fates = BudgetedVec::filled(edges.states(), || Fate::Draw, meter)?;
+    for (state, fate) in fates.iter_mut().enumerate() {
         meter.check_step(state)?;
         if State::numbered(view, state)?.is_goal() {
-            distances[state] = 0;
-            queue.push(state as u32)?;
+            *fate = Fate::Win(0);
         }
     }
-    let mut next = 0;
-    while let Some(&state) = queue.get(next) {
-        meter.check_step(next)?;
-        next += 1;
-        for &parent in parents.of(state as usize) {
-            if distances[parent as usize] == NO_WAY {
-                distances[parent as usize] = distances[state as usize] + 1;
-                queue.push(parent)?;
-            }
-        }
-    }
-    Ok(distances)
+    propagate(edges, &mut (0..), &mut fates, meter)?;
+    let mut fates = fates.iter();
+    let distance = || if let Some(&Fate::Win(moves)) = fates.next() { moves } else { NO_WAY };
+    BudgetedVec::filled(edges.states(), distance, meter)
 }
 
 fn count(classes: &[NodeClass], wanted: NodeClass) -> u64 {

@@ -8,7 +8,8 @@ use crate::game::{Game, Objective};
 use crate::limits::Meter;
 use crate::search::saved_work::decline;
 use crate::store::{BudgetedVec, Edges, Graph, MARK};
-use crate::table::format::TimedValue;
+use crate::table::format::{Entry, TimedValue, ValueKind};
+use crate::table::lookup::Lookup;
 use crate::view::{State, TypedGame, View};
 use crate::{Fate, GameState, Limits, Reason, Report, TwoPlayer};
 use std::fmt;
@@ -99,24 +100,24 @@ impl<S: TwoPlayer> Fates<S> {
 
     /// Best moves of both players: to the end of the game, or in a draw until a state repeats.
     pub fn line(&self, rules: &S::Rules, start: &S) -> Vec<S::Move> {
-        self.best_moves(rules, start).collect()
+        let game = Game::new(rules).plain();
+        let typed =
+            TypedGame::new(game, Objective::two_player(), std::slice::from_ref(start).into());
+        game.moves_at(start, &best_line(&typed.view_of(&self.graph.registry), &self.fates))
     }
+}
 
-    fn best_moves(&self, rules: &S::Rules, start: &S) -> impl Iterator<Item = S::Move> {
-        let mut state = start.clone();
-        let mut drawn = hashbrown::HashSet::new();
-        std::iter::from_fn(move || {
-            let index = self.graph.position(&state)?;
-            let fate = self.fates[index];
-            if fate == Fate::Draw && !drawn.insert(index) {
-                return None;
-            }
-            let moves = Game::new(rules).legal_moves(&state);
-            let mv = *moves.iter().find(|&&mv| self.of_move(rules, &state, mv) == Some(fate))?;
-            state = state.apply(rules, mv);
-            Some(mv)
-        })
-    }
+/// Runs `work` on a look-up of the `fates` of a graph's states.
+pub(crate) fn with_lookup<T>(fates: &[Fate], work: impl FnOnce(&Lookup<'_>) -> T) -> T {
+    let find = |state: &State<'_>| Ok(state.number().map(|at| Entry::exact(fates[at].into())));
+    work(&Lookup { kind: ValueKind::Outcome, find: &find })
+}
+
+/// The indices of the best moves from the start of `view`, if the graph has that state.
+fn best_line(view: &dyn View, fates: &[Fate]) -> Vec<usize> {
+    let (start, limits) = (State::start(view, 0), Limits::new());
+    let line = |start| with_lookup(fates, |table| table.line(start, &Meter::new(&limits)).ok());
+    start.number().and_then(|_| line(start)?).map_or_else(Vec::new, |(line, _)| line)
 }
 
 /// Appends the fates of the states that have `edges`, which follow those that have `fates` already.
@@ -144,7 +145,7 @@ pub(super) fn add_fates(
         })?;
     }
     add_stand_ins(edges, fates, first, meter)?;
-    propagate(edges, &extra_turns, &mut fates[first..], meter)?;
+    propagate(edges, &mut extra_turns.iter().copied(), &mut fates[first..], meter)?;
     fates.truncate(first + count);
     Ok(())
 }
@@ -175,10 +176,10 @@ fn add_stand_ins(
 }
 
 /// Works backwards from the states that are settled, which are the `fates` that are not draws.
-/// `extra_turns` are the numbers of the edges after which the same player moves again.
-fn propagate(
+/// `extra_turns` are the ascending numbers of the edges after which the same player moves again.
+pub(super) fn propagate(
     edges: &Edges,
-    extra_turns: &[u32],
+    extra_turns: &mut dyn Iterator<Item = u32>,
     fates: &mut [Fate],
     meter: &Meter<'_>,
 ) -> Result<(), Reason> {
@@ -190,8 +191,9 @@ fn propagate(
     let mut hopes = BudgetedVec::filled(edges.states(), || 0, meter)?;
     let [mut given, mut settled] = [(); 2].map(|()| BudgetedVec::new(meter.account()));
     for (state, &fate) in fates.iter().enumerate() {
-        hopes[state] = edges.of(state).len() as u32;
-        if fate != Fate::Draw {
+        if fate == Fate::Draw {
+            hopes[state] = edges.of(state).len() as u32;
+        } else {
             given.push(state as u32)?;
         }
     }

@@ -3,7 +3,7 @@
 use super::InputError;
 use super::error::Source;
 use super::options::Options;
-use crate::limits::Watch;
+use crate::limits::Meter;
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
@@ -14,7 +14,7 @@ pub struct InputFile<'t> {
     pub(crate) text: &'t str,
     pub(crate) path: Option<&'t Path>,
     pub(crate) options: &'t Options,
-    pub(crate) watch: &'t Watch,
+    pub(crate) meter: &'t Meter<'t>,
 }
 
 impl<'t> InputFile<'t> {
@@ -60,6 +60,6 @@ impl<'t> InputFile<'t> {
     /// If it has no such room, or another limit is reached. The input then counts as unknown, and
     /// not as wrong.
     pub fn afford(&self, bytes: u64) -> Result<(), InputError> {
-        self.watch.check(bytes).map_err(InputError::stopped)
+        self.meter.check_room(bytes).map_err(InputError::stopped)
     }
 }

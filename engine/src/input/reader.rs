@@ -5,7 +5,7 @@ use super::error::{Quoted, Source, quoted};
 use super::lines::LineWatch;
 use super::options::Options;
 use super::words::{NextWord, Separators};
-use crate::limits::Watch;
+use crate::limits::Meter;
 use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
@@ -22,7 +22,7 @@ pub struct Reader<'t> {
     pub(super) strict: bool,
     pub(super) is_from_old_table: bool,
     pub(super) options: &'t Options,
-    pub(crate) watch: Option<&'t Watch>,
+    pub(crate) meter: Option<&'t Meter<'t>>,
     /// Whether a keyword must have its own case even when not validating.
     pub(crate) minds_case: bool,
     /// Where reading goes on.
@@ -46,7 +46,7 @@ impl<'t> Reader<'t> {
             strict: false,
             is_from_old_table: false,
             options: Options::NONE,
-            watch: None,
+            meter: None,
             minds_case: false,
             at: 0,
             last: 0..0,
@@ -245,9 +245,9 @@ impl<'t> Reader<'t> {
     /// If it has no such room, or another limit is reached. The input then counts as unknown, and
     /// not as wrong.
     pub fn afford(&self, bytes: u64) -> Result<(), InputError> {
-        match self.watch {
-            Some(watch) if !(1..LEAST_CHECKED_BYTES).contains(&bytes) => {
-                watch.check(bytes).map_err(InputError::stopped)
+        match self.meter {
+            Some(meter) if !(1..LEAST_CHECKED_BYTES).contains(&bytes) => {
+                meter.check_room(bytes).map_err(InputError::stopped)
             }
             _ => Ok(()),
         }

@@ -9,7 +9,7 @@ use super::resemblance::{Examples, sample_cases};
 use super::skip::{Attempt, IsData, Skipper, retry};
 use super::{InputError, Reader, hints, titles};
 use crate::Limits;
-use crate::limits::Watch;
+use crate::limits::Meter;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -73,10 +73,10 @@ impl Format {
             let message = format!("expected printable ASCII, spaces and \\n, found {symbol:?}");
             return Err(Source::new(&text[..at]).error(at..at, message));
         }
-        let watch = Watch::new(limits);
+        let meter = Meter::new(limits);
         let split_as = |layout: Cases, text: &str| {
             let mut reader = Reader::new(text);
-            (reader.options, reader.watch) = (options, Some(&watch));
+            (reader.options, reader.meter) = (options, Some(&meter));
             reader.strict = reading == Reading::Strict;
             reader.is_from_old_table = reading == Reading::OldTable;
             if !reader.strict {
@@ -101,7 +101,7 @@ impl Format {
             false => error,
         });
         // Once a limit has stopped the reading, neither its cases nor its errors mean anything.
-        watch.stop().map_or(records, |reason| Err(InputError::stopped(reason)))
+        meter.stop().map_or(records, |reason| Err(InputError::stopped(reason)))
     }
 }
 
@@ -331,7 +331,7 @@ fn add_remarks<C>(record: &mut Record<C>, reader: &mut Reader<'_>) {
     if !reader.notes.is_empty() {
         record.remarks_mut().doubts.append(&mut reader.notes);
     }
-    if let Some(time) = reader.watch.and_then(Watch::next_case)
+    if let Some(time) = reader.meter.and_then(Meter::restart_clock)
         && time >= LEAST_COUNTED_TIME
     {
         record.remarks_mut().reading_time = time;

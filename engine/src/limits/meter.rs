@@ -4,6 +4,7 @@ use super::{Account, Cancel, Limits, Reservation};
 use crate::persist::DiskUse;
 use crate::{Known, Reason, Report, Stats, Stop};
 use std::cell::Cell;
+use std::panic::RefUnwindSafe;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
@@ -55,7 +56,10 @@ pub struct Meter<'l> {
     limits: &'l Limits,
     account: Account,
     started: Instant,
-    deadline: Option<Instant>,
+    /// When the clock of the time limit was last restarted, in nanoseconds since the start.
+    lap: AtomicU64,
+    /// The first limit that [`check_room`](Self::check_room) met.
+    stop: OnceLock<Reason>,
     nodes: AtomicU64,
     /// The stride of the last counter, for the next: a small search makes one every few nodes.
     stride: AtomicU64,
@@ -67,7 +71,15 @@ pub struct Meter<'l> {
     progress_due_ms: AtomicU64,
 }
 
+// A reader holds a meter, and a panic leaves its counters valid.
+impl RefUnwindSafe for Meter<'_> {}
+
 impl<'l> Meter<'l> {
+    /// A meter for work that needs no report, such as reading input.
+    pub(crate) fn new(limits: &'l Limits) -> Self {
+        Self::start(limits, limits.account())
+    }
+
     /// Runs a search, and reports its outcome with the nodes, time and memory that it took.
     pub fn run<T>(limits: &'l Limits, search: impl FnOnce(&Self) -> Result<T, Stop>) -> Report<T> {
         Self::run_on(limits, limits.account(), search)
@@ -92,13 +104,12 @@ impl<'l> Meter<'l> {
 
     fn start(limits: &'l Limits, account: Account) -> Self {
         CHANCES.set(0);
-        let started = Instant::now();
-        let own_deadline = limits.time.and_then(|time| started.checked_add(time));
         Self {
             limits,
             account,
-            started,
-            deadline: own_deadline.into_iter().chain(limits.deadline).min(),
+            started: Instant::now(),
+            lap: AtomicU64::new(0),
+            stop: OnceLock::new(),
             nodes: AtomicU64::new(0),
             stride: AtomicU64::new(1),
             known: Mutex::default(),
@@ -107,6 +118,37 @@ impl<'l> Meter<'l> {
             memory_due_ms: AtomicU64::new(MEMORY_EVERY_MS),
             progress_due_ms: AtomicU64::new(PROGRESS_EVERY_MS),
         }
+    }
+
+    fn deadline(&self) -> Option<Instant> {
+        let lap = self.started + Duration::from_nanos(self.lap.load(Relaxed));
+        let own = self.limits.time.and_then(|time| lap.checked_add(time));
+        own.into_iter().chain(self.limits.deadline).min()
+    }
+
+    /// Gives the next case of an input the whole time limit. If there is one, it returns what the
+    /// last case took.
+    #[inline]
+    pub(crate) fn restart_clock(&self) -> Option<Duration> {
+        self.limits.time?;
+        let now = self.started.elapsed().as_nanos() as u64;
+        Some(Duration::from_nanos(now.saturating_sub(self.lap.swap(now, Relaxed))))
+    }
+
+    /// [`check`](Self::check), and that the process has room for `bytes` more. A stop is remembered,
+    /// since a plugin may mistake any error of the reader for the end of a list.
+    pub(crate) fn check_room(&self, bytes: u64) -> Result<(), Reason> {
+        let is_full = || bytes > 0 && !self.limits.has_room(bytes);
+        let stop = self.stop().or_else(|| self.check().err());
+        match stop.or_else(|| is_full().then_some(Reason::Memory)) {
+            Some(reason) => Err(*self.stop.get_or_init(|| reason)),
+            None => Ok(()),
+        }
+    }
+
+    /// The limit that [`check_room`](Self::check_room) has met, if it has.
+    pub(crate) fn stop(&self) -> Option<Reason> {
+        self.stop.get().copied()
     }
 
     fn explain(&self, mut stop: Stop) -> Stop {
@@ -154,7 +196,7 @@ impl<'l> Meter<'l> {
 
     /// Returns true if there is a limit on time or nodes.
     pub(crate) fn has_end(&self) -> bool {
-        self.deadline.is_some() || self.limits.nodes.is_some()
+        self.deadline().is_some() || self.limits.nodes.is_some()
     }
 
     /// Returns true if `nodes` is within the node limit.
@@ -163,7 +205,7 @@ impl<'l> Meter<'l> {
     }
 
     pub(crate) fn time_left(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline().map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     /// The work so far.
@@ -179,7 +221,7 @@ impl<'l> Meter<'l> {
     /// counted: the table is shared, so the first case would otherwise be charged for all.
     pub(crate) fn side_limits(&self) -> Limits {
         Limits {
-            deadline: self.deadline,
+            deadline: self.deadline(),
             nodes: None,
             progress: None,
             work: None,
@@ -202,7 +244,7 @@ impl<'l> Meter<'l> {
 
     fn remaining_limits(&self) -> Limits {
         let nodes = self.limits.nodes.map(|most| most.saturating_sub(self.nodes.load(Relaxed)));
-        Limits { nodes, deadline: self.deadline, ..self.limits.clone() }
+        Limits { nodes, deadline: self.deadline(), ..self.limits.clone() }
     }
 
     fn add(&self, stats: &Stats) {
@@ -265,7 +307,7 @@ impl<'l> Meter<'l> {
         if self.limits.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
             return Err(self.ending(Reason::Cancelled));
         }
-        if self.deadline.is_some_and(|deadline| self.started + elapsed >= deadline) {
+        if self.deadline().is_some_and(|deadline| self.started + elapsed >= deadline) {
             return Err(self.ending(Reason::Time));
         }
         if is_due(&self.memory_due_ms, MEMORY_EVERY_MS) && !self.limits.memory.process_has_room(0) {

@@ -1,13 +1,12 @@
 //! The limits on a search's time, nodes, memory and threads, and their enforcement.
 //!
-//! This file has the settings, [`Limits`]. `meter` checks a running search against them, and
-//! `watch` does so while input is parsed. `memory` accounts for the memory budget, `system` reads
-//! memory figures from Linux, and `workers` is the thread pool.
+//! This file has the settings, [`Limits`]. `meter` checks a running search or reader against them.
+//! `memory` accounts for the memory budget, `system` reads memory figures from Linux, and `workers`
+//! is the thread pool.
 
 mod memory;
 mod meter;
 mod system;
-mod watch;
 mod workers;
 
 pub(crate) use memory::Account;
@@ -15,7 +14,6 @@ pub use memory::{MemoryBudget, Reservation};
 pub(crate) use meter::is_spot_check_due;
 pub use meter::{Meter, NodeCounter};
 pub(crate) use system::peak_resident_bytes;
-pub(crate) use watch::Watch;
 pub(crate) use workers::WorkerPool;
 
 use crate::{Known, Stats, WorkDir};

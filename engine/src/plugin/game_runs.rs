@@ -7,15 +7,16 @@ use super::task::{Answered, Task};
 use super::{Answer, Value};
 use crate::check::hooks::Summarized;
 use crate::game::{Game, itself};
+use crate::graph::retrograde::with_lookup;
 use crate::limits::{Account, Meter};
 use crate::search::dfpn::proof_numbers;
 use crate::search::grundy::ValueTable;
 use crate::search::minimax::{Method, ScoreTable, alpha_beta};
 use crate::store::BudgetedVec;
-use crate::table::format::{Entry, ValueKind};
-use crate::table::lookup::{AnswerKind, Lookup};
+use crate::table::format::ValueKind;
+use crate::table::lookup::AnswerKind;
 use crate::table::{EntrySource, Tabulation, build};
-use crate::view::{AnyGame, State, View};
+use crate::view::AnyGame;
 use crate::{
     Fate, Fates, GameState, Grundy, Impartial, Limits, Reason, Stop, Summarize, TwoPlayer,
 };
@@ -221,13 +222,8 @@ fn by_graph<S: GameState>(
         (kept.take().map_or_else(|| Fates::empty(game, meter), Ok)?, task.typed(game));
     fates.extend(&typed, meter)?;
     let Fates { graph, fates } = kept.insert(fates);
-    by_fates(&typed.view_of(&graph.registry), fates, question, meter)
-}
-
-fn by_fates(view: &dyn View, fates: &[Fate], question: Question, meter: &Meter<'_>) -> TableAnswer {
-    let find =
-        &|state: &State<'_>| Ok(state.number().map(|number| Entry::exact(fates[number].into())));
-    look_up(&Lookup { kind: KIND, find }, view, question, meter)
+    let view = typed.view_of(&graph.registry);
+    with_lookup(fates, |table| look_up(table, &view, question, meter))
 }
 
 fn by_table(

@@ -5,7 +5,7 @@ use crate::input::decode::decode_unless;
 use crate::input::record::Record;
 use crate::input::split::{Format, ReadCase, Reading};
 use crate::input::{InputError, InputFile};
-use crate::limits::Watch;
+use crate::limits::Meter;
 use crate::{GameState, Limits, MemoryBudget};
 use std::any::Any;
 use std::path::Path;
@@ -58,10 +58,10 @@ impl Syntax {
         if !(self.is_whole_file)(text) {
             return self.format.split(text, (reading, options), limits, read_case);
         }
-        let watch = &Watch::new(limits);
-        let file = InputFile { text, path, options, watch };
+        let meter = &Meter::new(limits);
+        let file = InputFile { text, path, options, meter };
         let records = read_file(&file);
-        let mut records = watch.stop().map_or(records, |stop| Err(InputError::stopped(stop)))?;
+        let mut records = meter.stop().map_or(records, |stop| Err(InputError::stopped(stop)))?;
         if records.is_empty() {
             return Err(file.error_in(0..0, "expected a case in this file, found none"));
         }

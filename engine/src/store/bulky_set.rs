@@ -2,11 +2,12 @@
 //!
 //! Each state is hashed once, and is moved into the set or packed there, never cloned.
 
+use super::byte_list::ByteList;
+use super::slots::Slots;
 use super::{BudgetedVec, Identity, hash_of};
 use crate::Reason;
 use crate::game::Codec;
-use crate::limits::{Account, Meter, Reservation};
-use hashbrown::HashTable;
+use crate::limits::{Account, Meter};
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::hash::Hash;
@@ -60,15 +61,12 @@ pub(crate) enum Lookup {
 pub(crate) struct BulkySet<S> {
     codec: Option<Codec<S>>,
     whole: BudgetedVec<S>,
-    packed: BudgetedVec<u8>,
-    /// Where each packed state ends.
-    ends: BudgetedVec<usize>,
+    packed: ByteList,
     hashes: BudgetedVec<u32>,
-    index: HashTable<u32>,
-    index_reservation: Reservation,
+    index: Slots,
 }
 
-/// hashbrown takes bits from both ends of a hash.
+/// The index takes bits from both ends of a hash.
 #[inline]
 fn spread(hash: u32) -> u64 {
     u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15)
@@ -79,11 +77,9 @@ impl<S: Clone + Eq + Hash> BulkySet<S> {
         Self {
             codec,
             whole: BudgetedVec::new(account),
-            packed: BudgetedVec::new(account),
-            ends: BudgetedVec::new(account),
+            packed: ByteList::new(account),
             hashes: BudgetedVec::new(account),
-            index: HashTable::new(),
-            index_reservation: account.reservation(),
+            index: Slots::new(account),
         }
     }
 
@@ -99,8 +95,7 @@ impl<S: Clone + Eq + Hash> BulkySet<S> {
     /// The bytes at `position`, if states are packed.
     #[inline]
     pub(crate) fn bytes(&self, position: usize) -> Option<&[u8]> {
-        let end = *self.ends.get(position)?;
-        Some(&self.packed[position.checked_sub(1).map_or(0, |before| self.ends[before])..end])
+        self.codec.map(|_| self.packed.get(position))
     }
 
     #[inline]
@@ -154,27 +149,22 @@ impl<S: Clone + Eq + Hash> BulkySet<S> {
         split: impl Fn() -> Result<Option<(S, u32)>, Reason>,
         identity: impl Identity<S>,
     ) -> Result<Lookup, Reason> {
-        for position in self.index.iter_hash(spread(hash)).map(|&position| position as usize) {
-            if self.hashes[position] != hash {
-                continue;
-            }
+        let mut lookup = Ok(Lookup::New { weaker: None });
+        let compare = |position: usize| {
             if is_equal(position) {
-                return Ok(Lookup::Found(position));
+                return Ok(Some(Lookup::Found(position)));
             }
-            if let Some((part, strength)) = split()?
-                && let Some((old_part, old_strength)) = identity.split(&*self.get(position)?)
-                && old_part == part
-            {
-                let is_stronger = strength > old_strength;
-                let weaker = Some(position);
-                return Ok(if is_stronger {
-                    Lookup::New { weaker }
-                } else {
-                    Lookup::Found(position)
-                });
-            }
-        }
-        Ok(Lookup::New { weaker: None })
+            let Some((part, strength)) = split()? else { return Ok(None) };
+            let rival = identity.split(&*self.get(position)?).filter(|rival| rival.0 == part);
+            Ok(rival.map(|(_, old_strength)| match strength > old_strength {
+                true => Lookup::New { weaker: Some(position) },
+                false => Lookup::Found(position),
+            }))
+        };
+        self.index.find(spread(hash), |position| {
+            compare(position).transpose().map(|found| lookup = found).is_some()
+        });
+        lookup
     }
 
     /// Adds a state that a lookup with `key` found to be new. Returns it, wherever it now is.
@@ -190,9 +180,9 @@ impl<S: Clone + Eq + Hash> BulkySet<S> {
             self.add_packed(key, weaker, meter)?;
             return Ok(Cow::Owned(state));
         }
-        self.whole.reserve(1)?;
-        self.list(key.hash, weaker, meter)?;
+        self.make_room(meter)?;
         self.whole.push(state)?;
+        self.list(key.hash, weaker)?;
         Ok(Cow::Borrowed(&self.whole[self.whole.len() - 1]))
     }
 
@@ -213,11 +203,9 @@ impl<S: Clone + Eq + Hash> BulkySet<S> {
         weaker: Option<usize>,
         meter: &Meter<'_>,
     ) -> Result<(), Reason> {
-        self.packed.reserve(bytes.len())?;
-        self.ends.reserve(1)?;
-        self.list(hash, weaker, meter)?;
-        self.packed.extend_from_slice(bytes)?;
-        self.ends.push(self.packed.len())
+        self.make_room(meter)?;
+        self.packed.push(bytes)?;
+        self.list(hash, weaker)
     }
 
     /// Moves the new states of `other` into this set, in order, and calls `added` with each one's
@@ -237,7 +225,7 @@ impl<S: Clone + Eq + Hash> BulkySet<S> {
                 added(position)?;
             }
         }
-        for position in 0..other.ends.len() {
+        for position in 0..other.codec.map_or(0, |_| other.len()) {
             let (hash, bytes) = (other.hashes[position], other.bytes(position));
             let split = || Ok(identity.split(&*other.get(position)?));
             let found = self.find(hash, |old| self.bytes(old) == bytes, split, identity)?;
@@ -253,43 +241,21 @@ impl<S: Clone + Eq + Hash> BulkySet<S> {
     pub(crate) fn clear(&mut self) {
         self.whole.clear();
         self.packed.clear();
-        self.ends.clear();
         self.hashes.clear();
         self.index.clear();
     }
 
-    /// Adds the next state's position to the index.
     #[inline]
-    fn list(&mut self, hash: u32, weaker: Option<usize>, meter: &Meter<'_>) -> Result<(), Reason> {
-        let position = u32::try_from(self.len()).map_err(|_| Reason::Memory)?;
-        if self.index.len() == self.index.capacity() {
-            self.grow_index(meter)?;
-        }
-        self.hashes.push(hash)?;
-        let is_weaker = |&old: &u32| Some(old as usize) == weaker;
-        if let Some(slot) = weaker.and_then(|_| self.index.find_mut(spread(hash), is_weaker)) {
-            *slot = position;
-        } else {
-            self.index
-                .insert_unique(spread(hash), position, |&old| spread(self.hashes[old as usize]));
-        }
-        Ok(())
+    fn make_room(&mut self, meter: &Meter<'_>) -> Result<(), Reason> {
+        self.hashes.reserve(1)?;
+        self.index.make_room(self.hashes.len(), &|position| spread(self.hashes[position]), meter)
     }
 
-    #[cold]
-    fn grow_index(&mut self, meter: &Meter<'_>) -> Result<(), Reason> {
-        // A slot has four bytes and a tag, and an eighth of the slots stay empty.
-        let capacity = (2 * self.index.capacity()).max(28);
-        let bytes = capacity as u64 / 7 * 8 * 5;
-        self.index_reservation.resize(bytes + bytes / 2)?;
-        let rehash = |&position: &u32| spread(self.hashes[position as usize]);
-        let mut larger = HashTable::new();
-        larger.try_reserve(capacity, rehash).map_err(|_| Reason::Memory)?;
-        for (step, &position) in self.index.iter().enumerate() {
-            meter.check_step(step)?;
-            larger.insert_unique(rehash(&position), position, rehash);
-        }
-        self.index = larger;
-        self.index_reservation.resize(bytes)
+    /// Adds the last state's position to the index, which has room for it.
+    #[inline]
+    fn list(&mut self, hash: u32, weaker: Option<usize>) -> Result<(), Reason> {
+        let (slot, _) = self.index.find(spread(hash), |old| Some(old) == weaker);
+        self.index.set(slot, spread(hash), self.len());
+        self.hashes.push(hash)
     }
 }

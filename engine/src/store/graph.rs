@@ -154,7 +154,11 @@ impl Edges {
 
     /// Each state's parents, once for each edge. A parent has the bit [`MARK`] set if the edge's
     /// number is in `marked`, which must be ascending.
-    pub(crate) fn reversed(&self, marked: &[u32], meter: &Meter<'_>) -> Result<Self, Reason> {
+    pub(crate) fn reversed(
+        &self,
+        marked: &mut dyn Iterator<Item = u32>,
+        meter: &Meter<'_>,
+    ) -> Result<Self, Reason> {
         // This is a counting sort. A state's count goes at its index plus 2, so after summing, the
         // entry at its index plus 1 is its cursor, and that ends up as the next state's offset.
         let mut offsets = BudgetedVec::filled(self.states() + 2, || 0, meter)?;
@@ -166,11 +170,11 @@ impl Edges {
             offsets[state] += offsets[state - 1];
         }
         let mut targets = BudgetedVec::filled(self.targets.len(), || 0, meter)?;
-        let mut marked = marked.iter().peekable();
+        let mut marked = marked.peekable();
         for parent in 0..self.states() {
             meter.check_step(parent)?;
             for (edge, &child) in (self.first_of(parent)..).zip(self.of(parent)) {
-                let mark = if marked.next_if_eq(&&edge).is_some() { MARK } else { 0 };
+                let mark = if marked.next_if_eq(&edge).is_some() { MARK } else { 0 };
                 let place = &mut offsets[child as usize + 1];
                 targets[*place as usize] = parent as u32 | mark;
                 *place += 1;

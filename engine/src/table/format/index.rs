@@ -1,11 +1,10 @@
 //! Numbers the states of a tablebase from 0, so that their values fit in an array.
 
-use super::key_set::MOST_STATES;
 use super::{KeyList, KeySet, Marks, StateKey};
 use crate::Reason;
 use crate::hardware::{prefetch, tuned};
 use crate::limits::{Meter, WorkerPool};
-use crate::store::BudgetedVec;
+use crate::store::{BudgetedVec, MOST_STATES};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The number of a key that is not in the index.

@@ -136,7 +136,9 @@ impl<const RANKED: bool> GameState for Residue<RANKED> {
     fn packing() -> Option<Packing<Self>> {
         let own = Packing::custom(
             |state: &Self, maps, bytes| bytes.extend((maps.modulus - state.0).to_string().bytes()),
-            |bytes, maps| Some(Self(maps.modulus - str::from_utf8(bytes).ok()?.parse::<u32>().ok()?)),
+            |bytes, maps| {
+                Some(Self(maps.modulus - str::from_utf8(bytes).ok()?.parse::<u32>().ok()?))
+            },
         );
         Some(if RANKED { Packing::ranked() } else { own })
     }
