@@ -51,6 +51,7 @@ mod graph;
 mod hardware;
 pub mod input;
 mod limits;
+pub mod permutations;
 mod persist;
 pub mod plugin;
 mod random;
@@ -62,7 +63,9 @@ pub mod testing;
 mod value;
 mod view;
 
-pub use game::{Encode, Fitness, GameState, Impartial, List, Misere, Move, Moves, Packing, Plain};
+pub use game::{
+    Encode, Endgames, Fitness, GameState, Impartial, List, Misere, Move, Moves, Packing, Plain,
+};
 pub use game::{
     PlainScored, Puzzle, Ranked, Retractable, Reversible, Summarize, TwoPlayer, UNREACHABLE,
     Weighted,

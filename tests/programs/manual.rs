@@ -3,4 +3,5 @@
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!(concat!(env!("OUT_DIR"), "/tutorial.md"))]
+#[doc = include_str!("../../docs/pattern-databases.md")]
 struct Manual;

@@ -1,6 +1,10 @@
 //! A `solve` with plugins as newcomers write them: moves that are numbers, solvers that give
 //! different kinds of value, and an answer that packs its plan into one line.
 
+#[path = "../src/harvest.rs"]
+#[allow(unreachable_pub)]
+mod harvest;
+
 use gamesearch::input::{InputError, Reader};
 use gamesearch::plugin::{Answer, Case, Claim, Plugin, Problem, Query, Solvers, Value};
 use gamesearch::{GameState, Impartial, Moves, Puzzle, Random, Summarize, Weighted};
@@ -242,5 +246,6 @@ fn main() -> ExitCode {
         Plugin::new::<Listed>(),
         Plugin::new::<Both>(),
         Plugin::new::<Pancakes>(),
+        Plugin::new::<harvest::Harvest>(),
     ])
 }

@@ -6,6 +6,7 @@ pub mod dodgem;
 pub mod domineering;
 pub mod grundys_game;
 pub mod hanoi;
+pub mod harvest;
 pub mod klotski;
 pub mod process;
 pub mod water_sort;

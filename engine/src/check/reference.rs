@@ -52,7 +52,7 @@ impl<'r, S: GameState> ReferenceGraph<'r, S> {
     /// Every canonical state, unless there are more than `most`. Its values are true only if each
     /// alias plays like its canonical form, so that must be checked first.
     pub(crate) fn merged(referee: Referee<'r, S>, starts: &[S], most: u64) -> Option<Self> {
-        let game = Game::new(referee.rules).only_canonical();
+        let game = Game::new(referee.rules).only_canonical().without_children();
         let mut graph = Self::list(referee, game, starts, referee.horizon(), most, usize::MAX)?;
         let children = graph.states().iter().flat_map(|state| {
             let moves = referee.moves(state).to_vec();

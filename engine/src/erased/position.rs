@@ -5,7 +5,7 @@ use crate::game::StateKey;
 use crate::input::record::Record;
 use crate::input::{InputError, Reader};
 use crate::plugin::Options;
-use crate::table::format::PartLabel;
+use crate::plugin::task::Keys;
 use crate::view::AnyGame;
 use crate::{Census, Limits, Report, Stop};
 use std::any::Any;
@@ -82,27 +82,6 @@ pub(crate) trait TableAccess: Any {
 
     /// These rules, at the state that has this `key`.
     fn at_key(&self, keys: Keys<'_>, key: StateKey<'_>) -> Result<Box<dyn Position>, Stop>;
-}
-
-/// How a tablebase turns states into keys.
-#[derive(Clone, Copy)]
-pub(crate) struct Keys<'k> {
-    /// The name of the packing, or `None` for the best that the game has.
-    pub(super) packing: Option<&'k str>,
-    /// True if a state's key is that of its canonical form.
-    pub(super) is_merged: bool,
-}
-
-impl<'k> Keys<'k> {
-    /// The keys for a new tablebase.
-    pub(super) fn best(is_merged: bool) -> Self {
-        Self { packing: None, is_merged }
-    }
-
-    /// The keys that a part of a saved tablebase uses.
-    pub(super) fn of(label: &'k PartLabel) -> Self {
-        Self { packing: Some(&label.packing), is_merged: label.is_merged }
-    }
 }
 
 impl Portrait {

@@ -1,10 +1,10 @@
 //! Builds and checks the proof of an answer, whichever solver gave it.
 
-use super::position::Keys;
 use super::table_making::claims_of;
 use super::{Detail, ErasedProblem, NewPart, PlayState, Position, Request, Solution};
 use crate::limits::Meter;
 use crate::plugin::Value;
+use crate::plugin::task::Keys;
 use crate::table::checker::check;
 use crate::table::closed_set::{self, Path};
 use crate::table::format::{KeyList, StateKey, TimedValue, ValueKind};

@@ -1,10 +1,10 @@
 //! Opens, describes and verifies the file of a tablebase or a proof.
 
-use super::position::Keys;
 use super::table_making::{claims_of, games_of, tabulations};
 use super::{CaseClaim, ErasedProblem, InputCase, Position};
 use crate::input::split::Reading;
 use crate::limits::Meter;
+use crate::plugin::task::Keys;
 use crate::table::checker::{Checked, check};
 use crate::table::format::{Header, TableFile};
 use crate::table::other_rules;
@@ -167,6 +167,7 @@ impl SavedTable {
     ) -> Result<Verified, Stop> {
         let unsound = |why: String| Err(Stop::explained(Reason::FalseTable, why));
         let mut verified = Verified { is_whole: true, ..Verified::default() };
+        let is_endgame = self.header().kind.endgame_size().is_some();
         for part in 0..self.0.part_count() {
             let label = self.0.label(part);
             let numbers: Vec<usize> = label.cases.iter().map(|&number| number as usize).collect();
@@ -180,7 +181,7 @@ impl SavedTable {
                     numbers[0]
                 ));
             }
-            let games = games_of(&cases, Keys::of(label))?;
+            let games = games_of(&cases, Keys::of(&self.0, part))?;
             let games = tabulations(&games, self.header().kind);
             let entries = self.0.load(part, games[0].facts().ranks, meter)?;
             let Checked { starts, has_merged } =
@@ -188,7 +189,9 @@ impl SavedTable {
                     Err(stop) if stop.reason() == Reason::Packing => return unsound(stop.cause()),
                     checked => checked?,
                 };
-            verified.claims.extend(claims_of(&numbers, &games, &starts));
+            if !is_endgame {
+                verified.claims.extend(claims_of(&numbers, &games, &starts));
+            }
             verified.is_whole &= label.is_whole;
             verified.relies_on_canonical |= has_merged;
             verified.relies_on_same_rules |= cases.len() > 1;
@@ -196,7 +199,7 @@ impl SavedTable {
         verified.claims.sort_by_key(|claim| claim.case);
         match verified.claims.iter().find(|claim| !claim.is_decisive()) {
             Some(claim) => unsound(format!("it does not settle case {}", claim.case)),
-            None if verified.claims.is_empty() => unsound("it covers no case".to_owned()),
+            None if self.0.part_count() == 0 => unsound("it covers no case".to_owned()),
             None => Ok(verified),
         }
     }

@@ -1,6 +1,5 @@
 //! Runs a solver or a count on a position, and puts the answer in the problem's words.
 
-use super::position::Keys;
 use super::{
     Detail, Mode, Position, RatedMoves, Request, Solution, SolverInfo, TablePart, TypedPosition,
 };
@@ -8,6 +7,7 @@ use crate::game::Game;
 use crate::limits::Meter;
 use crate::plugin::from_table::{Question, from_table};
 use crate::plugin::task::ByteSource;
+use crate::plugin::task::Keys;
 use crate::plugin::task::Task;
 use crate::plugin::{Answer, MoveOf, Problem, Value, solver_list};
 use crate::table::lookup::AnswerKind;
@@ -139,7 +139,7 @@ fn ask_table(
 ) -> Option<Report<Answer<usize>>> {
     let TablePart { file, part } = request.table.as_ref()?;
     let report = Meter::run(&request.limits, |meter| {
-        let game = case.for_table(Keys::of(file.label(*part)))?;
+        let game = case.for_table(Keys::of(file, *part))?;
         let budget = game.facts().budget.map(|budget| budget.saturating_sub(case.spent()));
         let (table, question) = (
             EntrySource::File(Arc::clone(file), *part),

@@ -3,12 +3,12 @@
 //! A part holds the entries for one set of rules.
 
 use super::excerpt::digests;
-use super::position::Keys;
 use super::{
     Detail, ErasedProblem, InputCase, Position, Request, SavedTable, TablePart, catch_panic,
 };
 use crate::limits::Meter;
 use crate::persist::{Maker, RulesId};
+use crate::plugin::task::Keys;
 use crate::table::format::{Header, PartLabel};
 use crate::table::{hold_to_sample, other_rules, other_version, outdated, resample};
 use crate::view::State;
@@ -176,7 +176,10 @@ impl TableInUse {
 
     fn resample(&self, part: usize, case: &dyn Position) -> Result<PartLabel, Stop> {
         let label = self.table.0.label(part);
-        Ok(resample(label, &State::start(&*case.for_table(Keys::of(label))?.view(), 0)))
+        Ok(resample(
+            label,
+            &State::start(&*case.for_table(Keys::of(&self.table.0, part))?.view(), 0),
+        ))
     }
 
     /// Finds the part for `case`. `own_part` is its item of [`own_parts`](Self::own_parts).

@@ -1,10 +1,10 @@
 //! Builds the table of an input, says what it holds for each case, and writes tables and proofs.
 
-use super::position::Keys;
 use super::{ErasedProblem, Excerpt, Position};
 use crate::Stop;
 use crate::game::KeyList;
 use crate::limits::Meter;
+use crate::plugin::task::Keys;
 use crate::plugin::{Value, solver_list};
 use crate::table::format::{
     EncodedPart, Entry, Header, PartLabel, TimedValue, ValueKind, counted_moves, write_table,
@@ -64,7 +64,7 @@ impl ErasedProblem {
             self.solvers.iter().filter_map(|solver| solver.answer_kind).chain([self.usual_values]);
         match kind {
             ValueKind::Cost => !self.two_players,
-            ValueKind::Outcome | ValueKind::Score => self.two_players,
+            ValueKind::Outcome | ValueKind::Score | ValueKind::Endgame(_) => self.two_players,
             ValueKind::Grundy => {
                 !is_misere && told.any(|answer_kind| answer_kind == AnswerKind::Grundy)
             }
@@ -78,7 +78,8 @@ impl ErasedProblem {
 }
 
 /// Solves every state that some `cases` can reach, each given with its number. Those with the same
-/// rules share a part. Its values are of the kind that `solver` gives.
+/// rules share a part. Its values are of the kind that `solver` gives. With a size of `endgames`,
+/// it solves all positions up to that size instead, under the rules of the cases.
 ///
 /// # Errors
 ///
@@ -88,9 +89,11 @@ pub fn build_table(
     cases: &[(usize, &dyn Position)],
     solver: &str,
     plain: bool,
+    endgames: Option<u32>,
     meter: &Meter<'_>,
 ) -> Result<Vec<NewPart>, Stop> {
-    let kind = problem.answer_kind(solver).table_kind();
+    let kind = endgames.map_or(problem.answer_kind(solver).table_kind(), ValueKind::Endgame);
+    let keys = Keys { is_endgame: endgames.is_some(), ..Keys::best(!plain) };
     let mut groups: Vec<(Vec<usize>, Vec<&dyn Position>)> = Vec::new();
     for (step, &(number, case)) in cases.iter().enumerate() {
         meter.check_step(step)?;
@@ -104,7 +107,7 @@ pub fn build_table(
         }
     }
     let part = |(numbers, cases): &(Vec<usize>, Vec<&dyn Position>)| {
-        let (games, mut starts) = (games_of(cases, Keys::best(!plain))?, KeyList::default());
+        let (games, mut starts) = (games_of(cases, keys)?, KeyList::default());
         let games = tabulations(&games, kind);
         games.iter().try_for_each(|game| game.push_start_keys(&mut starts, meter))?;
         let built = build(games[0], &starts, meter)?;
@@ -161,7 +164,7 @@ pub fn write_parts(
         return Err(io::Error::other("the solver gave values of several kinds"));
     }
     let header = Header {
-        version: input.version,
+        version: Header::version_for(kind, input.version),
         problem: problem.name.to_owned(),
         rules: problem.rules_id.as_str().to_owned(),
         options: problem.option_list(),

@@ -3,13 +3,14 @@
 //! This code is compiled for every plugin, so it leaves what it can to code that is not generic.
 
 use super::move_names::{find_move, with_spellings};
-use super::position::{Keys, TableAccess};
+use super::position::TableAccess;
 use super::typed_problem::TypedProblem;
 use super::{Analysed, Claimed, Mode, PlayState, Position, Request, Scene, Solution};
 use crate::check::fingerprint::fingerprint;
 use crate::game::{Referee, StateKey};
 use crate::input::{InputError, Reader};
 use crate::plugin::case::Starts;
+use crate::plugin::task::Keys;
 use crate::plugin::{Case, Claim, MoveOf, Options, Problem, RulesOf, Value};
 use crate::view::{AnyGame, State, TypedGame};
 use crate::{Census, Limits, Moves, Report, Stop};
@@ -225,12 +226,11 @@ impl<P: Problem> TableAccess for TypedPosition<P> {
     }
 
     fn for_table(&self, keys: Keys<'_>) -> Result<Box<dyn AnyGame + '_>, Stop> {
-        Ok(Box::new(self.task(!keys.is_merged).for_table(keys.packing)?))
+        Ok(Box::new(self.task(!keys.is_merged).for_table(keys)?))
     }
 
     fn at_key(&self, keys: Keys<'_>, key: StateKey<'_>) -> Result<Box<dyn Position>, Stop> {
-        let mut position =
-            self.at(self.task(!keys.is_merged).for_table(keys.packing)?.state_of(key)?);
+        let mut position = self.at(self.task(!keys.is_merged).for_table(keys)?.state_of(key)?);
         position.has_all_starts = false;
         Ok(Box::new(position))
     }

@@ -23,6 +23,8 @@ enum HookChoice {
 pub(crate) struct Game<'r, S: GameState> {
     pub(crate) rules: &'r S::Rules,
     hooks: HookChoice,
+    /// Whether the `children` hook is used. Unlike the others, it changes no state that is met.
+    pub(super) uses_children: bool,
     is_misere: bool,
     /// Whether searches store whole states even if the game has a packing.
     keeps_whole: bool,
@@ -33,7 +35,11 @@ pub(crate) struct Game<'r, S: GameState> {
     packing: Pack<S>,
     /// A packing that overrides `packing` on disk.
     saved_as: Option<Pack<S>>,
+    tablebase: Option<&'r TableProbe<'r, S>>,
 }
+
+/// The least and the most that a tablebase says a state's score can be, if it has the state.
+pub(crate) type TableProbe<'t, S> = dyn Fn(&S) -> Option<(i32, i32)> + Sync + 't;
 
 /// A function like [`GameState::packing`].
 pub(crate) type Pack<S> = fn() -> Option<Packing<S>>;
@@ -53,18 +59,29 @@ impl<'r, S: GameState> Game<'r, S> {
         Self {
             rules,
             hooks: HookChoice::All,
+            uses_children: true,
             is_misere: false,
             keeps_whole: false,
             is_reversible: false,
             is_other_type: false,
             packing: S::packing,
             saved_as: None,
+            tablebase: None,
         }
     }
 
     /// The game with its hooks switched off. States are still stored as the packing says.
     pub(crate) fn plain(self) -> Self {
+        self.unmerged().without_children()
+    }
+
+    /// The game of the literal states, with no hook but `children`.
+    pub(crate) fn unmerged(self) -> Self {
         Self { hooks: HookChoice::None, ..self }
+    }
+
+    pub(crate) fn without_children(self) -> Self {
+        Self { uses_children: false, ..self }
     }
 
     #[inline(always)]
@@ -76,10 +93,15 @@ impl<'r, S: GameState> Game<'r, S> {
         self.is_misere
     }
 
-    /// The game with no hook but `canonical`. The other hooks are valid only in a search for a goal
-    /// or a win.
+    /// The game with no hook but `canonical` and `children`. The others are valid only in a search
+    /// for a goal or a win.
     pub(crate) fn only_canonical(self) -> Self {
         Self { hooks: self.hooks.min(HookChoice::Canonical), ..self }
+    }
+
+    /// The game with `canonical`, even if it was plain.
+    pub(crate) fn merged(self) -> Self {
+        Self { hooks: HookChoice::Canonical, ..self }
     }
 
     /// The game played so that whoever cannot move wins, as [`Misere`](super::Misere) plays it.
@@ -89,8 +111,8 @@ impl<'r, S: GameState> Game<'r, S> {
 
     /// The same choice of hooks for other states under the same rules.
     pub(crate) fn with_states<T: GameState<Rules = S::Rules>>(self) -> Game<'r, T> {
-        let Self { hooks, is_misere, keeps_whole, .. } = self;
-        Game { hooks, is_misere, keeps_whole, ..Game::new(self.rules) }
+        let Self { hooks, uses_children, is_misere, keeps_whole, .. } = self;
+        Game { hooks, uses_children, is_misere, keeps_whole, ..Game::new(self.rules) }
     }
 
     /// The game of this one's summaries. A summary of the same type keeps the packing.
@@ -116,6 +138,15 @@ impl<'r, S: GameState> Game<'r, S> {
 
     pub(crate) fn with_packing(self, packing: Pack<S>) -> Self {
         Self { packing, ..self }
+    }
+
+    /// The game whose `score_bounds` are narrowed by a tablebase.
+    pub(crate) fn with_tablebase(self, probe: &'r TableProbe<'r, S>) -> Self {
+        Self { tablebase: Some(probe), ..self }
+    }
+
+    pub(crate) fn has_tablebase(self) -> bool {
+        self.tablebase.is_some()
     }
 
     pub(crate) fn reversible(self, is_reversible: bool) -> Self {
@@ -166,7 +197,7 @@ impl<'r, S: GameState> Game<'r, S> {
             #[inline(always)]
             |is_tuned| {
                 work(if is_tuned {
-                    Self { hooks: HookChoice::All, is_misere: false, ..self }
+                    Self { hooks: HookChoice::All, uses_children: true, is_misere: false, ..self }
                 } else {
                     self
                 })
@@ -175,7 +206,7 @@ impl<'r, S: GameState> Game<'r, S> {
     }
 
     #[inline(always)]
-    fn uses_all_hooks(self) -> bool {
+    pub(super) fn uses_all_hooks(self) -> bool {
         self.hooks == HookChoice::All
     }
 
@@ -219,8 +250,7 @@ impl<'r, S: GameState> Game<'r, S> {
         line
     }
 
-    /// Refills `moves` with the moves that need searching.
-    #[inline(always)]
+    /// Refills `moves` with the moves that need searching, for code that is not hot.
     pub(crate) fn candidates<'m>(self, state: &S, moves: &'m mut Moves<S::Move>) -> &'m [S::Move] {
         moves.clear();
         if self.uses_all_hooks() {
@@ -234,12 +264,6 @@ impl<'r, S: GameState> Game<'r, S> {
     #[inline(always)]
     pub(crate) fn canonical(self, state: S) -> S {
         if self.is_plain() { state } else { state.canonical(self.rules) }
-    }
-
-    /// The canonical form of the state after `mv`.
-    #[inline(always)]
-    pub(crate) fn child(self, state: &S, mv: S::Move) -> S {
-        self.canonical(state.apply(self.rules, mv))
     }
 }
 
@@ -281,6 +305,11 @@ impl<S: Puzzle> Game<'_, S> {
     }
 
     #[inline(always)]
+    pub(crate) fn redundant(self, mv: S::Move, last: S::Move) -> bool {
+        self.uses_all_hooks() && S::redundant(self.rules, mv, last)
+    }
+
+    #[inline(always)]
     pub(crate) fn dominance(self, state: &S) -> Option<(S, u32)> {
         if self.uses_all_hooks() { state.dominance(self.rules) } else { None }
     }
@@ -289,15 +318,28 @@ impl<S: Puzzle> Game<'_, S> {
 impl<S: TwoPlayer> Game<'_, S> {
     #[inline(always)]
     pub(crate) fn final_score(self, state: &S) -> i32 {
-        if self.is_misere { MISERE_ENDING } else { state.final_score(self.rules) }
+        let score = if self.is_misere { MISERE_ENDING } else { state.final_score(self.rules) };
+        assert!(score > i32::MIN, "a score must lie within ±i32::MAX");
+        score
+    }
+
+    /// The state with its points taken out, and the mover's lead in them.
+    #[inline(always)]
+    pub(crate) fn banked(self, state: S) -> (S, i32) {
+        let banked = if self.uses_all_hooks() { state.banked(self.rules) } else { None };
+        banked.unwrap_or((state, 0))
     }
 
     #[inline(always)]
     pub(crate) fn score_bounds(self, state: &S) -> (i32, i32) {
-        match self.hooks {
+        let (low, high) = match self.hooks {
             HookChoice::All => state.score_bounds(self.rules),
             HookChoice::Canonical if self.is_misere => (-MISERE_ENDING, MISERE_ENDING),
             _ => (-i32::MAX, i32::MAX),
+        };
+        match self.tablebase.and_then(|probe| probe(state)) {
+            Some((least, most)) => (low.max(least), high.min(most)),
+            None => (low, high),
         }
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! `state`, `puzzle` and `two_player` define the traits, and `list` the buffer that they fill.
 //! `packing` turns states into bytes, and `keys` holds the keys of tablebases. Solvers call a game
-//! through `hooked`, which can switch its speed hooks off. `referee` applies the rules with no
+//! through `hooked`, which can switch its speed hooks off, and expand states through `successors`.
+//! `referee` applies the rules with no
 //! hooks. `wrappers` has `Plain` and `Misere`.
 
 mod hooked;
@@ -12,6 +13,7 @@ mod packing;
 mod puzzle;
 mod referee;
 mod state;
+mod successors;
 mod two_player;
 mod wrappers;
 
@@ -23,6 +25,8 @@ pub use puzzle::{Fitness, Puzzle, Reversible, UNREACHABLE, Weighted};
 pub(crate) use referee::{Objective, Referee};
 pub(crate) use state::Codec;
 pub use state::{Encode, GameState, Move, Packing, Ranked, Retractable};
-pub use two_player::{Impartial, Summarize, TwoPlayer};
+pub(crate) use successors::Expansion;
+pub(crate) use two_player::EndgameHooks;
+pub use two_player::{Endgames, Impartial, Summarize, TwoPlayer};
 pub use wrappers::Misere;
 pub use wrappers::{Plain, PlainScored};

@@ -56,6 +56,17 @@ pub trait Puzzle: GameState {
         false
     }
 
+    /// Hook: returns true if `mv` need never follow `last`.
+    ///
+    /// That is so if a shorter line does the same, as for two turns of one face of a cube. It is
+    /// also so if the two moves do the same in the other order, and that order comes first in one
+    /// fixed order of all moves.
+    #[inline(always)]
+    #[doc(alias("move pruning", "commute"))]
+    fn redundant(_rules: &Self::Rules, _mv: Self::Move, _last: Self::Move) -> bool {
+        false
+    }
+
     /// Hook: this state with a resource such as health blanked out, and the amount of it.
     ///
     /// Of two states that differ only in the amount, the one with more must be no further from

@@ -50,7 +50,22 @@ pub trait GameState: Clone + Eq + Hash + Debug + Send + Sync {
     #[inline(always)]
     #[doc(alias("move ordering", "pruning"))]
     fn candidates(&self, rules: &Self::Rules, out: &mut Moves<Self::Move>) {
-        self.moves(rules, out);
+        if !out.declines_default::<Self>() {
+            self.moves(rules, out);
+        }
+    }
+
+    /// Hook: every legal move with the state after it, in the order of [`moves`](Self::moves).
+    ///
+    /// Give it if a move must be played to learn whether it is legal. Searches then play each move
+    /// once, and not in both `moves` and `apply`.
+    #[inline(always)]
+    fn children(&self, rules: &Self::Rules, out: &mut List<(Self::Move, Self)>) {
+        if !out.declines_default::<Self>() {
+            let mut moves = Moves::new();
+            self.moves(rules, &mut moves);
+            out.extend(moves.iter().map(|&mv| (mv, self.apply(rules, mv))));
+        }
     }
 
     /// Hook: the canonical form, which is one representative of all equivalent states, such as

@@ -29,6 +29,15 @@ pub trait TwoPlayer: GameState {
     fn score_bounds(&self, _rules: &Self::Rules) -> (i32, i32) {
         (-i32::MAX, i32::MAX)
     }
+
+    /// Hook: this state with the points scored so far taken out, and the mover's lead in them.
+    ///
+    /// The score must be that lead plus the score of the rest. Positions that differ only in the
+    /// points scored are then solved once.
+    #[inline(always)]
+    fn banked(&self, _rules: &Self::Rules) -> Option<(Self, i32)> {
+        None
+    }
 }
 
 /// A game in which both players have the same moves, and whoever cannot move loses.
@@ -79,3 +88,48 @@ pub trait Summarize: Impartial {
     /// A state of the smaller game with the same Grundy value.
     fn summary(&self, rules: &Self::Rules) -> Self::Summary;
 }
+
+/// A game whose small positions can be listed, so that an endgame table can hold them all.
+///
+/// A search that is given such a table ends each line as soon as it reaches a small position. See
+/// [`Spec::endgames`](crate::table::Spec::endgames) and
+/// [`Solvers::endgames`](crate::plugin::Solvers::endgames).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot list its endgames",
+    note = "implement `Endgames` for it, with `size` and `of_size`"
+)]
+#[doc(alias("endgame database", "tablebase"))]
+pub trait Endgames: TwoPlayer {
+    /// How much is left to play, such as the seeds or pieces on the board. No move should raise it.
+    fn size(&self, rules: &Self::Rules) -> u32;
+
+    /// Every position of exactly this `size`, with no points [banked](TwoPlayer::banked).
+    /// Positions that are left out are searched as usual.
+    fn of_size(rules: &Self::Rules, size: u32) -> impl Iterator<Item = Self>;
+}
+
+/// The functions of [`Endgames`], for code that does not know whether a game has them.
+pub(crate) struct EndgameHooks<S: GameState> {
+    pub(crate) banked: fn(&S, &S::Rules) -> Option<(S, i32)>,
+    pub(crate) size: fn(&S, &S::Rules) -> u32,
+    /// Visits the positions of a size, for as long as the visitor returns true.
+    pub(crate) each_of_size: fn(&S::Rules, u32, &mut dyn FnMut(S) -> bool),
+}
+
+impl<S: Endgames> EndgameHooks<S> {
+    pub(crate) fn new() -> Self {
+        Self {
+            banked: S::banked,
+            size: S::size,
+            each_of_size: |rules, size, visit| _ = S::of_size(rules, size).all(visit),
+        }
+    }
+}
+
+impl<S: GameState> Clone for EndgameHooks<S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S: GameState> Copy for EndgameHooks<S> {}

@@ -1,7 +1,8 @@
 //! Anytime search (Dean and Boddy, "An analysis of time-dependent planning", 1988), as a portfolio
 //! of best-first searches that take turns and share the best plan.
 //!
-//! [Greedy search](super::greedy) looks for the first plan. After that, ever wider
+//! [Greedy search](super::greedy) looks for the first plan, and if states have bytes, so does
+//! best-first width search. After that, ever wider
 //! [beams](super::beam) look for cheaper ones, and so does a search of the plan's neighbourhood
 //! (Nakhost and Müller, "Action elimination and plan neighborhood graph search", 2010).
 //! [A*](super::astar) runs throughout and raises the lower bound. Where the two meet, the plan is
@@ -17,7 +18,7 @@ use crate::{Known, Limits, Plan, Reason, Report, Stop, Weighted};
 use std::collections::VecDeque;
 use std::time::Duration;
 
-/// The nodes per turn: for the greedy search that follows the guide, for a second one that follows
+/// The nodes per turn: for each search that follows the guide, for a second greedy one that follows
 /// the heuristic in case the fitness misleads, and for the others.
 const TURNS: [u32; 3] = [1024, 256, 128];
 /// The search stops early by its time left divided by this, up to a cap, to leave time to write
@@ -66,6 +67,7 @@ fn run(planner: &Planner<'_>) -> Result<u64, Stop> {
     let mut lanes =
         VecDeque::from([Policy::Greedy(planner.guide), Policy::Cheapest].map(Lane::new));
     lanes.extend((planner.guide != By::Bound).then(|| Lane::new(Policy::Greedy(By::Bound))));
+    lanes.extend(planner.has_bytes.then(|| Lane::new(Policy::Width(planner.guide))));
     let mut portfolio = Portfolio { planner, lanes, floor: 0, best: None };
     match portfolio.run() {
         Err(Reason::Time | Reason::Nodes | Reason::Memory | Reason::Cancelled)
@@ -129,7 +131,7 @@ impl<'a> Portfolio<'_, 'a> {
         search.lower_ceiling(self.ceiling());
         let mut step = Ok(Step::Went);
         let turn = match policy {
-            Policy::Greedy(by) if by == self.planner.guide => TURNS[0],
+            Policy::Greedy(by) | Policy::Width(by) if by == self.planner.guide => TURNS[0],
             Policy::Greedy(_) => TURNS[1],
             _ => TURNS[2],
         };
@@ -156,7 +158,7 @@ impl<'a> Portfolio<'_, 'a> {
     }
 
     fn take_plan(&mut self, cost: u64) {
-        self.lanes.retain(|lane| !matches!(lane.policy, Policy::Greedy(_) | Policy::NearPlan));
+        self.lanes.retain(|lane| !lane.policy.ignores_cost() && lane.policy != Policy::NearPlan);
         self.lanes.push_back(Lane::new(Policy::NearPlan));
         if self.best.replace(cost).is_none() {
             self.lanes.push_back(Lane::new(Policy::Beam(self.planner.guide, FIRST_WIDTH)));

@@ -37,7 +37,7 @@ pub fn measure<'r, S: Puzzle>(
     starts: &[S],
     limits: &Limits,
 ) -> Report<Measures<'r, S>> {
-    Measures::of(Game::new(rules).plain(), starts, limits)
+    Measures::of(Game::new(rules).unmerged(), starts, limits)
 }
 
 /// [`measure`], with the states that [`canonical`](GameState::canonical) merges counted as one.

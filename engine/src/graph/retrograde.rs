@@ -24,7 +24,7 @@ pub struct Fates<S> {
 /// Finds the fate of every state that `starts` can reach, in time linear in the moves.
 ///
 /// A finished game is won, lost or drawn by the sign of its score; endless play is a draw.
-/// It uses no hook but `packing`.
+/// It uses no hook but `packing` and `children`.
 ///
 /// ```
 /// # mod game { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/doc/pile.rs")); }
@@ -41,7 +41,7 @@ pub fn retrograde<S: TwoPlayer>(
     starts: &[S],
     limits: &Limits,
 ) -> Report<Fates<S>> {
-    let game = Game::new(rules).plain();
+    let game = Game::new(rules).unmerged();
     game.run(limits, |meter| {
         let mut fates = Fates::empty(game, meter)?;
         fates.extend(&TypedGame::new(game, Objective::two_player(), starts.into()), meter)?;

@@ -122,6 +122,11 @@ impl Limits {
         self.work.as_ref().map(|(dir, about)| (dir, *about))
     }
 
+    /// The same limits for a search that also depends on something with this `digest`.
+    pub(crate) fn shaped_by(self, digest: u64) -> Self {
+        Self { work: self.work.map(|(dir, about)| (dir, about ^ digest)), ..self }
+    }
+
     /// The same limits without a work folder, for small searches that need no checkpoints.
     pub(crate) fn without_work(self) -> Self {
         Self { work: None, ..self }

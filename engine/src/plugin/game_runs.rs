@@ -1,9 +1,9 @@
 //! Runs the solvers of games for two on a case, in as much detail as a request asks for.
 
 use super::from_table::{Question, TableAnswer, from_table, look_up};
-use super::request::{Detail, Request};
+use super::request::{Detail, Request, TablePart};
 use super::solver_list::SolverInfo;
-use super::task::{Answered, Task};
+use super::task::{Answered, Keys, Task};
 use super::{Answer, Value};
 use crate::check::hooks::Summarized;
 use crate::game::{Game, itself};
@@ -15,7 +15,7 @@ use crate::search::minimax::{Method, ScoreTable, alpha_beta};
 use crate::store::BudgetedVec;
 use crate::table::format::ValueKind;
 use crate::table::lookup::AnswerKind;
-use crate::table::{EntrySource, Tabulation, build};
+use crate::table::{EntrySource, Tablebase, Tabulation, build};
 use crate::view::AnyGame;
 use crate::{
     Fate, Fates, GameState, Grundy, Impartial, Limits, Reason, Stop, Summarize, TwoPlayer,
@@ -68,7 +68,43 @@ pub(crate) fn dfpn<S: TwoPlayer + 'static>(
 ) -> Answered<S> {
     let value = |sign: i32| if sign == 0 { Value::Fate(Fate::Draw) } else { who_wins(sign) };
     // One threshold cannot tell a draw from both other results.
-    score(proof_numbers(), task, task.itself(), value, None, request)
+    with_tablebase(task, request, &mut |searched, request| {
+        score(proof_numbers(), task, searched, value, None, request)
+    })
+}
+
+/// [`minimax`] on the problem's own states.
+pub(crate) fn own_minimax<S: TwoPlayer + 'static>(
+    task: &Task<'_, S>,
+    value: fn(i32) -> Value,
+    request: &mut Request<'_>,
+) -> Answered<S> {
+    with_tablebase(task, request, &mut |searched, request| minimax(task, searched, value, request))
+}
+
+type Search<'s, S> = dyn FnMut(Searched<'_, S, S>, &mut Request<'_>) -> Answered<S> + 's;
+
+/// Runs a `search` on a game that looks its states up in the request's tablebase, if there is one.
+fn with_tablebase<S: GameState>(
+    task: &Task<'_, S>,
+    request: &mut Request<'_>,
+    search: &mut Search<'_, S>,
+) -> Answered<S> {
+    let Some(TablePart { file, part }) = request.table.clone() else {
+        return search(task.itself(), request);
+    };
+    let (keyed, limits) =
+        match (task.for_table(Keys::of(&file, part)), file.shaping(&request.limits)) {
+            (Ok(keyed), Ok(limits)) => (keyed, limits),
+            (Err(stop), _) | (_, Err(stop)) => return Err(stop).into(),
+        };
+    let (kind, source) = (file.header.kind, EntrySource::File(Arc::clone(&file), part));
+    let table = Tablebase::new(&source, kind, &limits);
+    let probe = |state: &S| table.probe(&keyed, state);
+    let own_limits = std::mem::replace(&mut request.limits, limits.clone());
+    let report = search(Searched { game: task.game.with_tablebase(&probe), of: itself }, request);
+    request.limits = own_limits;
+    table.finish(report)
 }
 
 /// Searches each state or its summary, and reports the moves of the real states.
@@ -92,8 +128,17 @@ fn score<S: TwoPlayer, V: TwoPlayer<Rules = S::Rules> + 'static>(
             first_score.get_or_insert(score);
             Ok(value(score))
         })?;
-        if let Some(score) = first_score.filter(|_| *detail != Detail::Value) {
-            answer.set_line(search.best_line(&task.starts[0], score, searched_as));
+        match first_score.filter(|_| threshold.is_none() || *detail != Detail::Value) {
+            Some(score) if *detail != Detail::Value => {
+                answer.set_line(search.best_line(&task.starts[0], score, searched_as));
+            }
+            // An answer that rests on a tablebase is always checked along its best line.
+            Some(score) if game.has_tablebase() => {
+                let stop = search.best_line(&task.starts[0], score, searched_as).err();
+                answer.cut_short =
+                    stop.map(|stop| stop.reason()).filter(|&why| why == Reason::UnsoundHook);
+            }
+            _ => {}
         }
         if *detail == Detail::EveryMove {
             let (meter, moves) = (search.meter, task.referee.moves(&task.starts[0]));
@@ -194,7 +239,7 @@ pub(crate) fn retrograde<S: GameState + 'static>(
     let kept = cache.get(|| Analysis { account: limits.account(), graph: None, table: None });
     let report = Meter::run_on(limits, kept.account.clone(), |meter| {
         let wants_table = kept.table.is_some() || task.abilities.retract.is_some();
-        let tabulation = || task.for_table(None).ok().filter(|_| !task.game.is_plain());
+        let tabulation = || task.for_table(Keys::best(true)).ok().filter(|_| !task.game.is_plain());
         let found = match wants_table.then(tabulation).flatten() {
             Some(of) => by_table(&mut kept.table, &of, question, meter),
             None => {

@@ -1,17 +1,17 @@
 //! The solvers that a problem for two players can offer.
 
 use super::game_runs::{
-    GRUNDY, MINIMAX, RETROGRADE, dfpn, grundy, minimax, retrograde, value_each, value_summaries,
-    who_wins, with_wins,
+    GRUNDY, MINIMAX, RETROGRADE, dfpn, grundy, minimax, own_minimax, retrograde, value_each,
+    value_summaries, who_wins, with_wins,
 };
 use super::solver_list::{Mode, SolverInfo};
 use super::solvers::count_hashed;
 use super::{Problem, RulesOf, Solvers, Value};
 use crate::check::hooks::Hooks;
-use crate::game::Objective;
+use crate::game::{EndgameHooks, Objective};
 use crate::limits::Meter;
 use crate::table::lookup::AnswerKind;
-use crate::{Impartial, Summarize, TwoPlayer};
+use crate::{Endgames, Impartial, Summarize, TwoPlayer};
 
 impl<P: Problem> Solvers<P> {
     /// A [`TwoPlayer`] game, with no solvers yet.
@@ -29,7 +29,7 @@ impl<P: Problem> Solvers<P> {
     {
         Self::two_player()
             .with(MINIMAX.in_mode(Mode::Misere), |task, request| {
-                minimax(task, task.itself(), who_wins, request)
+                own_minimax(task, who_wins, request)
             })
             .with(RETROGRADE.in_mode(Mode::Misere), retrograde)
             .using(Hooks::add_impartial)
@@ -46,7 +46,7 @@ impl<P: Problem> Solvers<P> {
             true => (MINIMAX, who_wins),
             false => (MINIMAX.giving(AnswerKind::Score), Value::Score),
         };
-        self.with(info, move |task, request| minimax(task, task.itself(), value, request))
+        self.with(info, move |task, request| own_minimax(task, value, request))
     }
 
     /// Adds `dfpn`: [`dfpn`](crate::dfpn). It finds who wins, but not the score. A draw is
@@ -59,6 +59,16 @@ impl<P: Problem> Solvers<P> {
         let has_misere = self.list.has(Mode::Misere);
         let solvers = self.with(info, dfpn);
         if has_misere { solvers.with(info.in_mode(Mode::Misere), dfpn) } else { solvers }
+    }
+
+    /// Lets `solve table build --endgames` solve all small positions, for `minimax` and `dfpn` to
+    /// look up with `--table`.
+    pub fn endgames(mut self) -> Self
+    where
+        P::State: Endgames,
+    {
+        self.abilities.endgames = Some(EndgameHooks::new());
+        self
     }
 
     /// Adds `retrograde`: [`retrograde`](crate::retrograde), on states merged by `canonical`. It
@@ -101,7 +111,7 @@ impl<P: Problem> Solvers<P> {
         let solvers =
             self.with(SolverInfo { rates_every_move: false, ..MINIMAX }, |task, request| {
                 if task.game.is_plain() {
-                    return minimax(task, task.itself(), who_wins, request);
+                    return own_minimax(task, who_wins, request);
                 }
                 minimax(task, task.summary(), who_wins, request).map(|mut answer| {
                     // As with `grundy` on a summary, only the moves that win are listed.

@@ -36,6 +36,7 @@ impl<P: Problem> Solvers<P> {
                 ranks: || None,
                 bytes: P::State::packing,
                 retract: None,
+                endgames: None,
                 has_too_many_moves: P::is_vast,
                 guide: Guide::bound(),
             },

@@ -2,10 +2,11 @@
 
 use super::Answer;
 use super::request::Request;
-use crate::game::{Game, Pack, Referee};
+use crate::game::{EndgameHooks, Game, Pack, Referee};
+use crate::table::format::TableFile;
 use crate::table::{lacks_bytes, other_rules};
 use crate::view::{Retract, TypedGame};
-use crate::{Census, GameState, Guide, Meter, Report, Stop};
+use crate::{Census, GameState, Guide, Meter, Reason, Report, Stop};
 
 pub(crate) type Answered<S> = Report<Answer<<S as GameState>::Move>>;
 
@@ -14,6 +15,7 @@ pub(crate) struct Abilities<S: GameState> {
     pub(crate) ranks: Pack<S>,
     pub(crate) bytes: Pack<S>,
     pub(crate) retract: Option<Retract<S>>,
+    pub(crate) endgames: Option<EndgameHooks<S>>,
     pub(crate) has_too_many_moves: fn(&S::Rules, &S) -> bool,
     pub(crate) guide: Guide<S>,
 }
@@ -29,7 +31,7 @@ pub(crate) struct Task<'t, S: GameState> {
 impl<'t, S: GameState> Task<'t, S> {
     /// The game whose states are counted and measured.
     pub(crate) fn counted(&self, is_merged: bool) -> Game<'t, S> {
-        if is_merged { self.game.only_canonical() } else { self.game.plain() }
+        if is_merged { self.game.only_canonical() } else { self.game.unmerged() }
     }
 
     /// The depth at which a count ends.
@@ -45,23 +47,57 @@ impl<'t, S: GameState> Task<'t, S> {
         typed
     }
 
-    /// The game as a tablebase sees it. Its keys come from the `packing` with this name, or else
-    /// from the best one that the game has.
+    /// The game as a tablebase with these `keys` sees it.
     #[inline(never)]
-    pub(crate) fn for_table(&self, packing: Option<&str>) -> Result<TypedGame<'t, S>, Stop> {
-        let (&Abilities { ranks, bytes, retract, .. }, is_plain) =
-            (self.abilities, self.game.is_plain());
+    pub(crate) fn for_table(&self, keys: Keys<'_>) -> Result<TypedGame<'t, S>, Stop> {
+        let (&Abilities { ranks, bytes, retract, endgames, .. }, is_plain) =
+            (self.abilities, !keys.is_merged);
+        let (packing, game) =
+            (keys.packing, if is_plain { self.game.plain() } else { self.game.merged() });
+        if keys.is_endgame && endgames.is_none() {
+            return Err(lacks_endgames());
+        }
         for pack in &if is_plain { [bytes, ranks] } else { [ranks, bytes] } {
-            let game = self.game.only_canonical().with_packing(*pack);
+            let game = game.with_packing(*pack);
             if game.packer().is_some_and(|packer| packing.is_none_or(|name| name == packer.name()))
             {
                 let mut typed = self.typed(game);
                 typed.set_retract(if is_plain { None } else { retract });
+                typed.endgames = endgames.filter(|_| keys.is_endgame);
                 return Ok(typed);
             }
         }
         Err(lacks_keys(packing))
     }
+}
+
+/// How a tablebase turns states into keys.
+#[derive(Clone, Copy)]
+pub(crate) struct Keys<'k> {
+    /// The name of the packing, or `None` for the best that the game has.
+    pub(crate) packing: Option<&'k str>,
+    /// True if a state's key is that of its canonical form.
+    pub(crate) is_merged: bool,
+    /// True if points are banked out of a state first.
+    pub(crate) is_endgame: bool,
+}
+
+impl<'k> Keys<'k> {
+    /// The keys for a new tablebase.
+    pub(crate) fn best(is_merged: bool) -> Self {
+        Self { packing: None, is_merged, is_endgame: false }
+    }
+
+    /// The keys that a `part` of a saved tablebase uses.
+    pub(crate) fn of(file: &'k TableFile, part: usize) -> Self {
+        let (label, is_endgame) = (file.label(part), file.header.kind.endgame_size().is_some());
+        Self { packing: Some(&label.packing), is_merged: label.is_merged, is_endgame }
+    }
+}
+
+fn lacks_endgames() -> Stop {
+    let advice = "the problem cannot list its endgames: implement `Endgames`, and add `.endgames()` to the solvers";
+    Stop::explained(Reason::Table, advice.to_owned())
 }
 
 fn lacks_keys(packing: Option<&str>) -> Stop {

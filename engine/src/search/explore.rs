@@ -51,7 +51,7 @@ pub fn explore<S: GameState>(
     max_depth: Option<u64>,
     limits: &Limits,
 ) -> Report<Census> {
-    let game = Game::new(rules).plain();
+    let game = Game::new(rules).unmerged();
     game.run(limits, |meter| hashed(game, starts, Whole, max_depth, meter))
 }
 
@@ -88,7 +88,7 @@ pub fn explore_ranked<S: Ranked>(
     max_depth: Option<u64>,
     limits: &Limits,
 ) -> Report<Census> {
-    let game = Game::new(rules).plain();
+    let game = Game::new(rules).unmerged();
     game.run(limits, |meter| ranked(game, starts, max_depth, meter))
 }
 

@@ -6,6 +6,7 @@ use crate::Reason;
 use crate::hardware::prefetch;
 use crate::limits::Meter;
 use std::hash::Hash;
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
@@ -50,12 +51,31 @@ impl Bounds {
     }
 }
 
+/// What the table holds for a state.
+#[derive(Clone, Copy)]
+pub(crate) struct Proved {
+    pub(crate) bounds: Bounds,
+    /// The index of the candidate move to try first.
+    pub(crate) best: u8,
+}
+
+impl Proved {
+    pub(crate) const NOTHING: Self = Self { bounds: Bounds::ANY, best: 0 };
+}
+
+impl From<Bounds> for Proved {
+    #[inline(always)]
+    fn from(bounds: Bounds) -> Self {
+        Self { bounds, best: 0 }
+    }
+}
+
 /// Two entries, of which a new one replaces the one that took less work. An unused entry holds any
 /// state with [`Bounds::ANY`], which is true of every state.
 #[repr(align(64))]
 struct Bucket<S> {
     pair: Mutex<Pair<S>>,
-    /// For each entry, the top bits of its hash and a low byte for its work; 0 while it is unused.
+    /// For each entry, 16 bits of its hash, its best move and a low byte for its work; 0 while unused.
     /// Most lookups miss, and threads learn that here without the lock.
     marks: [AtomicU32; 2],
 }
@@ -72,8 +92,8 @@ fn home(hash: u64, buckets: usize) -> usize {
 }
 
 #[inline(always)]
-fn mark(hash: u64, work: u8) -> u32 {
-    (hash >> 32) as u32 & !0xFF | u32::from(work)
+fn mark(hash: u64, best: u8, work: u8) -> u32 {
+    (hash >> 32) as u32 & !0xFFFF | u32::from(best) << 8 | u32::from(work)
 }
 
 /// Score bounds for states, shared by threads. It starts small enough for the processor's cache,
@@ -107,7 +127,7 @@ impl<S: Clone + Eq + Hash> Buckets<S> {
     /// How many more stores the table accepts before it should grow.
     pub(super) fn room(&self) -> u64 {
         let (buckets, bytes) = (self.buckets.len() as u64, size_of_val(&*self.buckets));
-        let patience = if bytes < NEAR_BYTES { 2 } else { 32 };
+        let patience = if bytes < NEAR_BYTES { 2 } else { 16 };
         (buckets * patience).saturating_sub(self.stores_since_growth)
     }
 
@@ -207,21 +227,39 @@ impl<S: Eq> BucketAccess<'_, S> {
     }
 
     #[inline(always)]
-    pub(super) fn get(&mut self, state: &S, hash: u64) -> Bounds {
-        let differs = |way: usize| self.bucket(hash).marks[way].load(Relaxed) ^ mark(hash, 0);
-        if matches!(self, Self::Shared(_)) && differs(0).min(differs(1)) > 0xFF {
-            return Bounds::ANY;
+    pub(super) fn get(&mut self, state: &S, hash: u64) -> Proved {
+        let differs = |way: usize| self.bucket(hash).marks[way].load(Relaxed) ^ mark(hash, 0, 0);
+        if matches!(self, Self::Shared(_)) && differs(0).min(differs(1)) > 0xFFFF {
+            return Proved::NOTHING;
         }
-        let of = |pair: &Pair<S>, way: usize| {
-            if pair.states[way] == *state { pair.bounds[way] } else { Bounds::ANY }
-        };
-        self.with_pair(hash, |pair, _| of(pair, 0).meet(of(pair, 1))).unwrap_or(Bounds::ANY)
+        let found = self.with_pair(
+            hash,
+            #[inline(always)]
+            |pair, marks| {
+                let of = |way: usize| {
+                    let proved = Proved {
+                        bounds: pair.bounds[way],
+                        best: (marks[way].load(Relaxed) >> 8) as u8,
+                    };
+                    select_unpredictable(pair.states[way] == *state, proved, Proved::NOTHING)
+                };
+                let (one, other) = (of(0), of(1));
+                Proved { bounds: one.bounds.meet(other.bounds), best: one.best | other.best }
+            },
+        );
+        found.unwrap_or(Proved::NOTHING)
     }
 
-    /// Records bounds that took `nodes` to prove.
+    /// Records what took `nodes` to prove.
     #[inline(always)]
-    pub(super) fn narrow(&mut self, state: S, hash: u64, bounds: Bounds, nodes: u64) {
-        let mark = mark(hash, (nodes | 1).ilog2() as u8 + 1);
+    pub(super) fn narrow(
+        &mut self,
+        state: S,
+        hash: u64,
+        Proved { bounds, best }: Proved,
+        nodes: u64,
+    ) {
+        let mark = mark(hash, best, (nodes | 1).ilog2() as u8 + 1);
         self.with_pair(hash, |pair, marks| pair.put(marks, state, bounds, mark));
     }
 }
@@ -232,7 +270,7 @@ impl<S: Eq> Pair<S> {
         let old = [marks[0].load(Relaxed), marks[1].load(Relaxed)];
         if let Some(way) = self.states.iter().position(|stored| *stored == state) {
             self.bounds[way] = self.bounds[way].meet(bounds);
-            marks[way].store(old[way].max(mark), Relaxed);
+            marks[way].store(mark & !0xFF | (old[way] & 0xFF).max(mark & 0xFF), Relaxed);
         } else {
             let way = usize::from((old[1] as u8) < old[0] as u8);
             (self.states[way], self.bounds[way]) = (state, bounds);

@@ -95,6 +95,10 @@ impl<T> BudgetedVec<T> {
         self.items.clear();
     }
 
+    pub(crate) fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
+        self.items.retain(keep);
+    }
+
     /// Removes the items, and keeps the capacity.
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = T> {
         self.items.drain(..)

@@ -30,6 +30,12 @@ impl Key {
         result
     }
 
+    /// The shard that the state belongs in, of a number that is a power of two.
+    #[inline]
+    pub(super) fn shard(&self, shards: usize) -> usize {
+        self.hash as usize & (shards - 1)
+    }
+
     /// The bytes of `state`.
     pub(super) fn pack<S: PartialEq>(
         &mut self,
@@ -114,6 +120,17 @@ impl<S: Clone + Eq + Hash> BulkySet<S> {
         identity: impl Identity<S>,
         key: &mut Key,
     ) -> Result<Lookup, Reason> {
+        self.fill_key(state, identity, key)?;
+        self.look_up_key(state, identity, key)
+    }
+
+    #[inline]
+    pub(super) fn fill_key(
+        &self,
+        state: &S,
+        identity: impl Identity<S>,
+        key: &mut Key,
+    ) -> Result<(), Reason> {
         if let Some(codec) = self.codec {
             key.pack(codec, state)?;
         }
@@ -123,12 +140,12 @@ impl<S: Clone + Eq + Hash> BulkySet<S> {
             None => hash_of(state),
         };
         key.hash = hash as u32;
-        self.look_up_again(state, identity, key)
+        Ok(())
     }
 
     /// Looks up a state whose `key` a set with the same packing has filled.
     #[inline]
-    pub(crate) fn look_up_again(
+    pub(super) fn look_up_key(
         &self,
         state: &S,
         identity: impl Identity<S>,
@@ -208,22 +225,24 @@ impl<S: Clone + Eq + Hash> BulkySet<S> {
         self.list(hash, weaker)
     }
 
-    /// Moves the new states of `other` into this set, in order, and calls `added` with each one's
-    /// position in `other`. `other` is left empty.
-    pub(crate) fn absorb(
+    /// Moves the new states of `other` into this set, in order, and leaves `other` empty. It calls
+    /// `report` with each position in `other`, and whether that state was new.
+    pub(super) fn absorb(
         &mut self,
         other: &mut Self,
         identity: impl Identity<S>,
         meter: &Meter<'_>,
-        added: &mut dyn FnMut(usize) -> Result<(), Reason>,
+        report: &mut dyn FnMut(usize, bool) -> Result<(), Reason>,
     ) -> Result<(), Reason> {
         let mut key = Key::default();
+        other.hashes.iter().for_each(|&hash| self.index.prefetch(spread(hash)));
         for (position, state) in other.whole.drain().enumerate() {
             key.hash = other.hashes[position];
-            if let Lookup::New { weaker } = self.look_up_again(&state, identity, &key)? {
+            let found = self.look_up_key(&state, identity, &key)?;
+            if let Lookup::New { weaker } = found {
                 self.add(state, &key, weaker, meter)?;
-                added(position)?;
             }
+            report(position, matches!(found, Lookup::New { .. }))?;
         }
         for position in 0..other.codec.map_or(0, |_| other.len()) {
             let (hash, bytes) = (other.hashes[position], other.bytes(position));
@@ -231,8 +250,8 @@ impl<S: Clone + Eq + Hash> BulkySet<S> {
             let found = self.find(hash, |old| self.bytes(old) == bytes, split, identity)?;
             if let Lookup::New { weaker } = found {
                 self.add_bytes(bytes.unwrap_or_default(), hash, weaker, meter)?;
-                added(position)?;
             }
+            report(position, matches!(found, Lookup::New { .. }))?;
         }
         other.clear();
         Ok(())

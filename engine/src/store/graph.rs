@@ -2,9 +2,9 @@
 //! compressed sparse rows, so the code that walks them is compiled once.
 
 use super::{BudgetedVec, Registry};
-use crate::game::{Game, is_bulky};
-use crate::limits::{Account, Meter};
-use crate::{GameState, Known, Moves, Reason};
+use crate::game::{Expansion, Game, is_bulky};
+use crate::limits::{Account, Meter, is_spot_check_due};
+use crate::{GameState, Known, Reason};
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
@@ -43,7 +43,7 @@ impl<S: GameState> Graph<S> {
     /// states alone.
     pub(crate) fn extend(
         &mut self,
-        game: Game<'_, S>,
+        mut game: Game<'_, S>,
         starts: &[S],
         max_depth: Option<u64>,
         enough: usize,
@@ -61,7 +61,7 @@ impl<S: GameState> Graph<S> {
             registry.intern(game.canonical(start.clone()), meter)?;
         }
         let mut counter = meter.node_counter();
-        let mut moves = Moves::new();
+        let mut expansion = Expansion::default();
         let mut batch = Vec::new();
         let mut layer = first..registry.len();
         while !layer.is_empty() {
@@ -77,9 +77,18 @@ impl<S: GameState> Graph<S> {
                 }
                 if expands {
                     let state = &*registry.get(index)?;
-                    for (index, &mv) in game.moves(state, &mut moves).iter().enumerate() {
+                    let mut successors = expansion.legal(game, state);
+                    // An edge stands for the move with its index, so a hook with another order is dropped.
+                    if successors.are_played()
+                        && is_spot_check_due()
+                        && *game.legal_moves(state) != *successors.moves
+                    {
+                        game = game.without_children();
+                        successors = expansion.legal(game, state);
+                    }
+                    for (index, (_, child)) in successors.played(state).enumerate() {
                         meter.check_move(index)?;
-                        batch.push(game.child(state, mv));
+                        batch.push(game.canonical(child));
                     }
                 }
                 edges.end_state(batch.len())?;

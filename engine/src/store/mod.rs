@@ -2,7 +2,8 @@
 //! that hold results compare whole states or their bytes, never just hashes.
 //!
 //! `state_set` and `bulky_set` are visited sets for small and large states, and `key_set` is one for
-//! keys. The last two are an index of `slots` over a `byte_list`. `registry` numbers
+//! keys. The last two are an index of `slots` over a `byte_list`. `sharded_set` lets threads fill
+//! bulky sets together. `registry` numbers
 //! states with the visited sets, and `graph` adds edges. `memo` is a map for depth-first searches, built on
 //! `tagged_map`. `transposition` is the transposition table, built on `buckets`; `proof_numbers` is
 //! df-pn's table. `records` frames packed states, `budgeted_vec` is a vector charged to the budget,
@@ -18,13 +19,14 @@ mod memo;
 mod proof_numbers;
 mod records;
 mod registry;
+mod sharded_set;
 mod shelf;
 mod slots;
 mod state_set;
 mod tagged_map;
 mod transposition;
 
-pub(crate) use buckets::Bounds;
+pub(crate) use buckets::{Bounds, Proved};
 pub(crate) use budgeted_vec::BudgetedVec;
 pub(crate) use bulky_set::{BulkySet, Key, Lookup, Stored};
 pub(crate) use graph::{Edges, Graph, MARK};
@@ -33,6 +35,7 @@ pub(crate) use memo::Memo;
 pub(crate) use proof_numbers::{NumberTable, Numbers};
 pub(crate) use records::{Framing, pack_all, unpack_all};
 pub(crate) use registry::Registry;
+pub(crate) use sharded_set::{NOWHERE, ShardedSet};
 pub use shelf::Shelf;
 pub(crate) use slots::MOST_STATES;
 pub(crate) use state_set::{Identity, StateSet, Whole};

@@ -37,6 +37,11 @@ impl<S: GameState> Registry<S> {
         }
     }
 
+    /// The bytes of a state, if states are packed.
+    pub(crate) fn bytes(&self, number: usize) -> Option<&[u8]> {
+        self.bulky.bytes(number)
+    }
+
     #[inline(never)]
     pub(crate) fn number_of(&self, state: &S) -> Option<usize> {
         if !const { is_bulky::<S>() } {

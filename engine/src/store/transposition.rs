@@ -1,7 +1,7 @@
 //! The transposition table of minimax, over whole states or packed ones.
 
 use super::NumberTable;
-use super::buckets::{Bounds, BucketAccess, Buckets};
+use super::buckets::{Bounds, BucketAccess, Buckets, Proved};
 use super::{Key, Stored, hash_of};
 use crate::Reason;
 use crate::game::{Codec, is_bulky};
@@ -138,29 +138,29 @@ impl<S: Eq> Access<'_, S> {
     }
 
     #[inline(always)]
-    pub(crate) fn get(&mut self, state: &S, hash: u64) -> Bounds {
+    pub(crate) fn get(&mut self, state: &S, hash: u64) -> Proved {
         if const { is_bulky::<S>() }
             && let Some((codec, packed)) = &mut self.packed
         {
             return pack(*codec, state)
-                .map_or(Bounds::ANY, |bytes| packed.get(&bytes, hash_of(&bytes)));
+                .map_or(Proved::NOTHING, |bytes| packed.get(&bytes, hash_of(&bytes)));
         }
         self.whole.get(state, hash)
     }
 
-    /// Records bounds that took `nodes` to prove.
+    /// Records what took `nodes` to prove.
     #[inline(always)]
-    pub(crate) fn narrow(&mut self, state: S, hash: u64, bounds: Bounds, nodes: u64) {
+    pub(crate) fn narrow(&mut self, state: S, hash: u64, proved: Proved, nodes: u64) {
         if const { is_bulky::<S>() }
             && let Some((codec, packed)) = &mut self.packed
         {
             // The table is only a cache, so a state with no bytes can be left out.
             if let Ok(bytes) = pack(*codec, &state) {
                 let hash = hash_of(&bytes);
-                packed.narrow(bytes, hash, bounds, nodes);
+                packed.narrow(bytes, hash, proved, nodes);
             }
             return;
         }
-        self.whole.narrow(state, hash, bounds, nodes);
+        self.whole.narrow(state, hash, proved, nodes);
     }
 }

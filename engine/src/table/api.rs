@@ -2,15 +2,20 @@
 
 use super::lookup::{AnswerKind, Lookup, best_move};
 use super::tabulation::{hold_to_sample, lacks_bytes, other_rules, other_version, outdated};
-use super::{EntrySource, Tabulation, Value, build, checker, resample};
-use crate::game::{Game, Objective};
+use super::{EntrySource, Tablebase, Tabulation, Value, build, checker, resample};
+use crate::game::{EndgameHooks, Game, Objective};
 use crate::limits::Meter;
 use crate::persist::{Maker, RulesId};
+use crate::search::dfpn::proof_numbers;
+use crate::search::minimax::{Method, alpha_beta, verdict};
 use crate::table::format::{
     EncodedPart, Header, PartLabel, TableFile, ValueKind, save_for_library,
 };
 use crate::view::{AnyGame, Retract, State, TypedGame, retract};
-use crate::{GameState, Impartial, Limits, Ranked, Report, Retractable, Stop, TwoPlayer, Weighted};
+use crate::{
+    Endgames, GameState, Impartial, Limits, Ranked, Report, Retractable, Stop, TwoPlayer, Verdict,
+    Weighted,
+};
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -23,6 +28,7 @@ pub struct Spec<'r, S: GameState> {
     objective: Objective<S>,
     kind: ValueKind,
     retract: Option<Retract<S>>,
+    endgames: Option<EndgameHooks<S>>,
     rules_id: RulesId,
 }
 
@@ -41,7 +47,7 @@ impl<S: GameState> fmt::Debug for Spec<'_, S> {
 impl<'r, S: GameState> Spec<'r, S> {
     fn new(rules: &'r S::Rules, objective: Objective<S>, kind: ValueKind) -> Self {
         let game = Game::new(rules).only_canonical();
-        Self { game, objective, kind, retract: None, rules_id: RulesId::default() }
+        Self { game, objective, kind, retract: None, endgames: None, rules_id: RulesId::default() }
     }
 
     /// Each state's distance to a goal, as [`Value::Solved`] or [`Value::Unsolvable`]. With a
@@ -67,6 +73,17 @@ impl<'r, S: GameState> Spec<'r, S> {
         S: TwoPlayer,
     {
         Self::new(rules, Objective::two_player(), ValueKind::Score)
+    }
+
+    /// The [`Value::Score`] of every position up to this `size`, in a game with no cycle.
+    /// [`build`](Self::build) then needs no starts. Positions that differ only in
+    /// [banked](TwoPlayer::banked) points share an entry.
+    pub fn endgames(rules: &'r S::Rules, size: u32) -> Self
+    where
+        S: Endgames,
+    {
+        let spec = Self::new(rules, Objective::two_player(), ValueKind::Endgame(size));
+        Self { endgames: Some(EndgameHooks::new()), ..spec }
     }
 
     /// Each state's [`Value::Grundy`], in a game with no cycle.
@@ -104,6 +121,7 @@ impl<'r, S: GameState> Spec<'r, S> {
     fn at<'s>(&'s self, starts: &'s [S]) -> TypedGame<'s, S> {
         let mut typed = TypedGame::new(self.game, self.objective, starts.into());
         typed.set_retract(self.retract);
+        typed.endgames = self.endgames;
         typed
     }
 
@@ -191,6 +209,28 @@ impl<S: GameState> Table<'_, S> {
     /// It stops with [`Reason::FalseTable`](crate::Reason::FalseTable) at a state that is wrong or missing.
     pub fn verify(&self, starts: &[S], limits: &Limits) -> Report<()> {
         self.stored.check(&self.spec.at(starts), true, limits)
+    }
+}
+
+impl<S: TwoPlayer> Table<'_, S> {
+    /// [`minimax`](crate::minimax), which ends each line at the first state that this table has.
+    /// The search has no checkpoints.
+    pub fn minimax(&self, start: &S, limits: &Limits) -> Report<Verdict<S::Move>> {
+        self.search(alpha_beta(), start, limits)
+    }
+
+    /// [`dfpn`](crate::dfpn), which uses this table in the same way.
+    pub fn dfpn(&self, start: &S, limits: &Limits) -> Report<Verdict<S::Move>> {
+        self.search(proof_numbers(), start, limits)
+    }
+
+    fn search(&self, method: Method<S>, start: &S, limits: &Limits) -> Report<Verdict<S::Move>> {
+        let (keyed, limits) = (self.spec.at(&[]), &limits.clone().without_work());
+        let table = Tablebase::new(&self.stored.source, self.stored.kind, limits);
+        let probe =
+            |state: &S| table.probe(&keyed, state).filter(|_| self.stored.kind != ValueKind::Cost);
+        let game = Game::new(self.spec.game.rules).with_tablebase(&probe);
+        table.finish(verdict(method, game, start, limits))
     }
 }
 

@@ -3,13 +3,16 @@
 //! It walks from the starts through the states that have entries, and checks one rule: an entry may
 //! claim no more than follows from the entries of the state's children. A child with no entry
 //! counts as unknown. A win or a solution is one move longer than the one that it rests on, so
-//! entries that form a cycle cannot support each other.
+//! entries that form a cycle cannot support each other. An endgame table has no distances, so it is
+//! checked to have no cycle.
 //!
-//! It calls the literal rules, and `canonical` if the table is merged. A packing or a rank is not
+//! It calls the literal rules, `canonical` if the table is merged, and `banked` for an endgame table.
+//! A packing or a rank is not
 //! trusted: a key counts for a state only if it gives that state back.
 
 use super::Tabulation;
 use crate::limits::{Meter, WorkerPool};
+use crate::store::BudgetedVec;
 use crate::table::format::{
     Entries, Entry, KeyCursor, KeyList, Marks, TimedValue, ValueKind, Visit,
 };
@@ -17,7 +20,7 @@ use crate::view::{Ending, State, View};
 use crate::{Reason, Stop};
 use std::fmt::Debug;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 /// This many of the states that `canonical` replaces are also checked against their own moves.
 const SPOT_CHECKS: u64 = 100_000;
@@ -41,6 +44,12 @@ pub(crate) fn check(
     meter: &Meter<'_>,
 ) -> Result<Checked, Stop> {
     let checker = Checker { entries, kind: game.kind, is_whole, merges: AtomicU64::new(0) };
+    let is_endgame = game.kind.endgame_size().is_some();
+    let cases = cases.filter(|_| !is_endgame);
+    // For each entry of an endgame table, the moves that lead to it.
+    let parents =
+        BudgetedVec::filled(if is_endgame { entries.len() } else { 0 }, AtomicU32::default, meter)?;
+    let parents = &*parents;
     let (mut marks, mut first) = (Marks::new(entries.len() as u64, meter)?, Scratch::default());
     let mut starts = Vec::new();
     for case in cases.unwrap_or_default() {
@@ -61,6 +70,8 @@ pub(crate) fn check(
         Box::new(move |number, found| {
             nodes.tick()?;
             let checked = checker.check_entry(&*view, number as usize, &mut scratch);
+            let children = scratch.found.iter().filter_map(|&child| parents.get(child as usize));
+            children.for_each(|count| _ = count.fetch_add(1, Relaxed));
             found.append(&mut scratch.found);
             checked.map_err(|stop| fault.get_or_init(|| stop).reason())
         })
@@ -73,6 +84,7 @@ pub(crate) fn check(
         let why = format!("the starts do not lead to {strays} of its {all} entries");
         return Err(Stop::explained(Reason::FalseTable, why));
     }
+    checker.refuse_cycles(&*game.game.view(), parents, meter)?;
     Ok(Checked { starts, has_merged: checker.merges.load(Relaxed) > 0 })
 }
 
@@ -103,6 +115,38 @@ impl Checker<'_> {
         let state = State::of_key(view, self.entries.index.key(number, &mut scratch.cursor))?;
         let derived = self.derive(&state, scratch, true)?;
         judge(self.kind, self.is_whole, &state, self.entries.entry(number), derived)
+    }
+
+    /// Removes entries that have no `parents` left, as Kahn's algorithm does. A cycle is never removed.
+    fn refuse_cycles(
+        &self,
+        view: &dyn View,
+        parents: &[AtomicU32],
+        meter: &Meter<'_>,
+    ) -> Result<(), Stop> {
+        let (mut free, mut scratch) = (BudgetedVec::new(meter.account()), Scratch::default());
+        let mut nodes = meter.node_counter();
+        let state_of = |number: usize, cursor: &mut KeyCursor| {
+            State::of_key(view, self.entries.index.key(number, cursor))
+        };
+        (0..parents.len())
+            .filter(|&number| parents[number].load(Relaxed) == 0)
+            .try_for_each(|number| free.push(number as u32))?;
+        while let Some(number) = free.pop() {
+            nodes.tick()?;
+            self.derive(&state_of(number as usize, &mut scratch.cursor)?, &mut scratch, true)?;
+            for child in scratch.found.drain(..) {
+                if parents[child as usize].fetch_sub(1, Relaxed) == 1 {
+                    free.push(child as u32)?;
+                }
+            }
+        }
+        match parents.iter().position(|count| count.load(Relaxed) > 0) {
+            Some(number) => {
+                Err(unsound(&state_of(number, &mut scratch.cursor)?, "follows a cycle of moves"))
+            }
+            None => Ok(()),
+        }
     }
 
     /// The bounds for `state` that follow from the rules and from its children's entries.
@@ -138,7 +182,7 @@ impl Checker<'_> {
             }
             None => return Ok(self.kind.unknown()),
         };
-        let entry = self.entries.entry(number);
+        let entry = self.entries.entry(number).plus(keyed.lead);
         if is_strict {
             scratch.found.push(number as u64);
             if keyed.is_merged && is_due(&self.merges) {
@@ -209,7 +253,8 @@ fn spot_check(
     if entry.low.amount <= derived.high.amount && derived.low.amount <= entry.high.amount {
         return Ok(());
     }
-    Err(unsound(state, &format!("{}; `canonical` may be wrong", mismatch(kind, entry, derived))))
+    let hooks = kind.endgame_size().map_or("`canonical`", |_| "`canonical` or `banked`");
+    Err(unsound(state, &format!("{}; {hooks} may be wrong", mismatch(kind, entry, derived))))
 }
 
 fn mismatch(kind: ValueKind, entry: Entry, derived: Entry) -> String {

@@ -26,7 +26,7 @@ impl AnswerKind {
         match kind {
             ValueKind::Cost | ValueKind::Estimate => Self::Cost,
             ValueKind::Outcome => Self::Fate,
-            ValueKind::Score => Self::Score,
+            ValueKind::Score | ValueKind::Endgame(_) => Self::Score,
             ValueKind::Grundy => Self::Grundy,
         }
     }
@@ -53,7 +53,10 @@ impl AnswerKind {
     }
 
     pub(crate) fn is_served_by(self, kind: ValueKind) -> bool {
-        self.table_kind() == kind || (self, kind) == (Self::Winner, ValueKind::Grundy)
+        match (self, Self::all_of(kind)) {
+            (Self::Winner, Self::Grundy | Self::Score) | (Self::Score, Self::Score) => true,
+            _ => self.table_kind() == kind,
+        }
     }
 
     /// The value of an entry of some `kind`, if it settles one. A solution may cost up to `budget`.
@@ -136,8 +139,8 @@ impl Lookup<'_> {
             cost += state.cost(AnyMove::Legal(best));
             let next = state.after(AnyMove::Legal(best));
             let last = std::mem::replace(&mut state, next);
-            // Any other exact entry says how many moves are left, so its state cannot come again.
-            if is_draw || !entry.is_exact() {
+            // An entry that says how many moves are left cannot come again.
+            if is_draw || !entry.is_exact() || self.kind.endgame_size().is_some() {
                 seen.insert_unique(hash, last, State::hash);
             }
         }

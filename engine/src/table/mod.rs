@@ -32,7 +32,8 @@
 // enumerates the states, and `walker` visits them in parallel. `build` picks a solver: `backward`
 // (retrograde analysis), `sweeps` (value iteration) or `post_order` (acyclic games). `closed_set`
 // and `strategy` build proofs for puzzles and games, and `checker` verifies tablebases and proofs.
-// `source` finds entries, `lookup` turns them into answers, and `format/` stores them.
+// `source` finds entries, `lookup` turns them into answers, `probe` serves a search with them, and
+// `format/` stores them.
 mod api;
 mod backward;
 mod build;
@@ -41,6 +42,7 @@ pub(crate) mod closed_set;
 pub(crate) mod format;
 pub(crate) mod lookup;
 mod post_order;
+mod probe;
 mod reach;
 pub(crate) mod source;
 pub(crate) mod strategy;
@@ -51,6 +53,7 @@ mod walker;
 pub use crate::value::Value;
 pub use api::{Spec, Table};
 pub(crate) use build::{Built, build, build_within};
+pub(crate) use probe::Tablebase;
 pub(crate) use source::EntrySource;
 pub(crate) use tabulation::{Tabulation, hold_to_sample, lacks_bytes, resample};
 pub(crate) use tabulation::{other_rules, other_version, outdated};

@@ -6,7 +6,7 @@ use crate::store::BudgetedVec;
 use crate::table::format::{
     Index, KeyList, KeySet, Marks, RankSet, StateKey, Visit, is_worth_a_bitmap,
 };
-use crate::view::Steps;
+use crate::view::{Steps, VisitKey};
 use crate::{Known, Reason};
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ const ROUND_MOVES: usize = 1 << 16;
 /// threads.
 const SHARES: usize = 32;
 
-/// Every state that `starts` can reach. They are hashed until there are enough to justify a bitmap
+/// Every state that `starts`, or the endgames of an endgame table, can reach. They are hashed until there are enough to justify a bitmap
 /// of ranks.
 pub(super) fn all(
     game: Tabulation<'_>,
@@ -30,12 +30,25 @@ pub(super) fn all(
         meter.check_step(step)?;
         set.intern(key, meter)?;
     }
+    if let Some(set) = dense_endgames(game, pool, meter)? {
+        return Ok(Index::Ranked(set));
+    }
+    each_endgame(game, meter, &mut |key| set.intern(key, meter).map(drop))?;
     let mut next = 0;
     while next < set.len() {
         meter.prove(Known::StatesAtLeast(set.len() as u64));
         if let Some(count) = ranks.take_if(|&mut count| is_worth_a_bitmap(set.len(), count)) {
             match Marks::new(count, meter) {
-                Ok(marks) => return flood(game, marks, set, next, pool, meter).map(Index::Ranked),
+                Ok(mut marks) => {
+                    for (number, &rank) in set.ranks().iter().enumerate() {
+                        if rank >= count {
+                            return Err(Reason::Packing);
+                        }
+                        marks.add(rank, number >= next);
+                    }
+                    drop(set);
+                    return flood(game, marks, true, pool, meter).map(Index::Ranked);
+                }
                 Err(Reason::Memory) => {}
                 Err(reason) => return Err(reason),
             }
@@ -51,23 +64,53 @@ pub(super) fn all(
     Ok(Index::Hashed(set))
 }
 
-/// Continues the enumeration in a bitmap. The states of `set` from `next` on are not expanded yet.
+/// Visits the positions of an endgame table, the smallest first. Another table has none.
+fn each_endgame(
+    game: Tabulation<'_>,
+    meter: &Meter<'_>,
+    visit: &mut VisitKey<'_>,
+) -> Result<(), Reason> {
+    let mut steps = 0..;
+    game.kind.endgame_size().into_iter().flat_map(|most| 0..=most).try_for_each(|size| {
+        meter.check()?;
+        game.game.each_endgame(size, &mut |key| {
+            meter.check_step(steps.next().unwrap_or(0)).and_then(|()| visit(key))
+        })
+    })
+}
+
+/// The states of an endgame table as a bitmap, if small positions have small ranks.
+fn dense_endgames(
+    game: Tabulation<'_>,
+    pool: &WorkerPool,
+    meter: &Meter<'_>,
+) -> Result<Option<RankSet>, Reason> {
+    if game.kind.endgame_size().and(game.facts().ranks).is_none() {
+        return Ok(None);
+    }
+    let mut marks = Marks::new(0, meter)?;
+    let listed = each_endgame(game, meter, &mut |key| match key {
+        StateKey::Rank(rank) if is_worth_a_bitmap(marks.count() as usize + (1 << 20), rank) => {
+            marks.lengthen(rank + 1).map(|()| marks.add(rank, true))
+        }
+        _ => Err(Reason::Packing),
+    });
+    // A rank that lies too far out is no fault, since the hashed index has room for it.
+    match listed.and_then(|()| flood(game, marks, false, pool, meter)) {
+        Err(Reason::Packing) => Ok(None),
+        flooded => flooded.map(Some),
+    }
+}
+
+/// Continues the enumeration in a bitmap, from the ranks that wait there. If it has room for
+/// `every_rank`, the enumeration can end once it is full.
 fn flood(
     game: Tabulation<'_>,
-    mut marks: Marks,
-    set: KeySet,
-    next: usize,
+    marks: Marks,
+    every_rank: bool,
     pool: &WorkerPool,
     meter: &Meter<'_>,
 ) -> Result<RankSet, Reason> {
-    let count = game.facts().ranks.unwrap_or(0);
-    for (number, &rank) in set.ranks().iter().enumerate() {
-        if rank >= count {
-            return Err(Reason::Packing);
-        }
-        marks.add(rank, number >= next);
-    }
-    drop(set);
     let visit = || -> Visit<'_> {
         let (mut expander, mut nodes, mut steps) =
             (game.expander(), meter.node_counter(), Steps::default());
@@ -79,7 +122,7 @@ fn flood(
         })
     };
     let flooded =
-        marks.flood(std::iter::repeat_with(visit).take(pool.size()).collect(), true, pool);
+        marks.flood(std::iter::repeat_with(visit).take(pool.size()).collect(), every_rank, pool);
     meter.prove(Known::StatesAtLeast(marks.count()));
     flooded.and_then(|()| RankSet::new(marks, meter))
 }

@@ -10,7 +10,7 @@ use crate::Stop;
 use crate::game::{KeyList, StateKey};
 use crate::limits::Meter;
 use crate::table::format::{Entries, Entry, KeySet, TableFile, TimedValue, ValueKind};
-use crate::view::{State, Steps};
+use crate::view::{AnyMove, State};
 use std::sync::Arc;
 
 /// Where the entries of a table are.
@@ -39,7 +39,9 @@ impl EntrySource {
     /// The entry of `state`, if it has one.
     pub(crate) fn entry(&self, state: &State<'_>) -> Result<Option<Entry>, Stop> {
         let mut keys = KeyList::default();
-        if state.push_key(&mut keys)?.is_own { self.find(keys.get(0)) } else { Ok(None) }
+        let keyed = state.push_key(&mut keys)?;
+        let entry = if keyed.is_own { self.find(keys.get(0))? } else { None };
+        Ok(entry.map(|entry| entry.plus(keyed.lead)))
     }
 
     /// All entries in memory. `ranks` is the number of ranks, if keys are ranks.
@@ -87,24 +89,31 @@ impl EntrySource {
         seen: &mut KeySet,
         meter: &Meter<'_>,
     ) -> Result<bool, Stop> {
-        let Some(mut entry) = self.entry(start)? else { return Ok(false) };
-        let (kind, mut next, mut steps) = (game.kind, seen.len(), Steps::default());
-        start.push_key(&mut steps.keys)?;
-        seen.intern(steps.keys.get(0), meter)?;
-        let (mut view, mut children) = (game.game.view(), Vec::new());
+        if self.entry(start)?.is_none() {
+            return Ok(false);
+        }
+        let (kind, view, mut keys) = (game.kind, game.game.view(), KeyList::default());
+        let (mut next, mut children) = (seen.len(), Vec::new());
+        start.push_key(&mut keys)?;
+        seen.intern(keys.get(0), meter)?;
         while next < seen.len() {
             meter.check_move(next)?;
-            let (ending, _) = view.expand(seen.key(next), Some(&mut steps))?;
-            children.clear();
-            for (child, &label) in steps.keys.iter().zip(&steps.labels) {
-                children.push((self.find(child)?.unwrap_or(kind.unknown()), label));
-            }
             let state = State::of_key(&*view, seen.key(next))?;
+            let (entry, ending) =
+                (self.find(seen.key(next))?.unwrap_or(kind.unknown()), state.ending()?);
+            children.clear();
+            for mv in state.moves()? {
+                children.push((
+                    self.entry(&state.after(mv))?.unwrap_or(kind.unknown()),
+                    state.label(mv),
+                ));
+            }
             judge(kind, false, &state, entry, bounds_from(kind, ending, &children))?;
             next += 1;
             if let Some(best) = best_child(kind, &children).filter(|_| !ending.is_goal) {
-                entry = children[best].0;
-                seen.intern(steps.keys.get(best), meter)?;
+                keys.clear();
+                state.after(AnyMove::Legal(best)).push_key(&mut keys)?;
+                seen.intern(keys.get(0), meter)?;
             }
         }
         Ok(true)

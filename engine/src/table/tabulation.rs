@@ -76,7 +76,9 @@ impl<'g> Tabulation<'g> {
         meter: &Meter<'_>,
     ) -> Result<(), Reason> {
         let view = self.game.view();
-        (0..self.facts().starts).try_for_each(|index| {
+        // An endgame table takes only its rules from a case.
+        let starts = self.kind.endgame_size().map_or(self.facts().starts, |_| 0);
+        (0..starts).try_for_each(|index| {
             meter.check_step(index)?;
             let is_own = State::start(&*view, index).push_key(keys)?.is_own;
             if is_own { Ok(()) } else { Err(Reason::Packing) }

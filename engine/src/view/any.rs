@@ -35,7 +35,12 @@ pub(crate) trait AnyGame: Send + Sync {
 
     /// A view for one thread.
     fn view(&self) -> Box<dyn View + '_>;
+
+    /// Calls `visit` on the key of each [endgame](crate::Endgames) of this `size`.
+    fn each_endgame(&self, size: u32, visit: &mut VisitKey<'_>) -> Result<(), Reason>;
 }
+
+pub(crate) type VisitKey<'v> = dyn FnMut(StateKey<'_>) -> Result<(), Reason> + 'v;
 
 /// A move of some state.
 #[derive(Clone, Copy)]
@@ -55,6 +60,7 @@ pub(crate) struct Ending {
 }
 
 /// Moves, by the keys of the states at their other ends and by their [labels](State::label).
+/// For an endgame table, twice the lead that was banked out of the other state is added to a label.
 #[derive(Default)]
 pub(crate) struct Steps {
     pub(crate) keys: KeyList,
@@ -67,6 +73,8 @@ pub(crate) struct Keyed {
     pub(crate) is_merged: bool,
     /// True if the key decodes to that state. The rank of an unreachable state need not.
     pub(crate) is_own: bool,
+    /// The points that were banked out of it, in a game that is keyed for an endgame table.
+    pub(crate) lead: i32,
 }
 
 /// One thread's states of an [`AnyGame`]. [`State`] wraps and documents the methods on slots.

@@ -10,5 +10,5 @@
 mod any;
 mod typed;
 
-pub(crate) use any::{AnyGame, AnyMove, Ending, Facts, State, Steps, View};
+pub(crate) use any::{AnyGame, AnyMove, Ending, Facts, State, Steps, View, VisitKey};
 pub(crate) use typed::{Retract, TypedGame, retract};

@@ -2,10 +2,11 @@
 //!
 //! This file is compiled for every game, so it only fetches states and moves, and decides nothing.
 
-use super::any::{AnyGame, AnyMove, Ending, Facts, Keyed, Slots, State, Steps, View};
+use super::any::{AnyGame, AnyMove, Ending, Facts, Keyed, Slots, State, Steps, View, VisitKey};
 use crate::Reason;
 use crate::game::{
-    Game, GameState, KeyList, List, Moves, Objective, Packer, Retractable, StateKey,
+    EndgameHooks, Expansion, Game, GameState, KeyList, List, Moves, Objective, Packer, Retractable,
+    StateKey,
 };
 use crate::store::{Registry, hash_of};
 use std::borrow::Cow;
@@ -41,6 +42,8 @@ pub(crate) struct TypedGame<'r, S: GameState> {
     retract: Option<Retract<S>>,
     /// Returns true for a state whose moves cannot be listed.
     pub(crate) has_too_many_moves: fn(&S::Rules, &S) -> bool,
+    /// These are set for an endgame table, whose keys are those of states with no points banked.
+    pub(crate) endgames: Option<EndgameHooks<S>>,
     /// The [given](AnyMove::Given) moves.
     pub(crate) line: &'r [S::Move],
 }
@@ -71,6 +74,7 @@ impl<'r, S: GameState> TypedGame<'r, S> {
             facts,
             retract: None,
             has_too_many_moves,
+            endgames: None,
             line: &[],
         }
     }
@@ -89,7 +93,7 @@ impl<'r, S: GameState> TypedGame<'r, S> {
             graph: None,
             slots,
             places,
-            moves: Moves::new(),
+            expansion: Expansion::default(),
             parents: List::new(),
         }
     }
@@ -99,6 +103,24 @@ impl<'r, S: GameState> TypedGame<'r, S> {
         let mut view = self.typed_view();
         view.graph = Some(graph);
         view
+    }
+
+    /// Appends the key that stands for `state`, and returns the state of that key and the banked lead.
+    #[inline(never)]
+    pub(crate) fn push_key(&self, state: S, keys: &mut KeyList) -> Result<(S, i32), Reason> {
+        let banked = self.endgames.and_then(|hooks| (hooks.banked)(&state, self.game.rules));
+        // A label has room for 31 bits of a lead.
+        let (state, lead) =
+            banked.filter(|banked| banked.1.unsigned_abs() < 1 << 30).unwrap_or((state, 0));
+        let form = self.game.canonical(state);
+        self.packer.as_ref().ok_or(Reason::Packing)?.push_key(&form, keys).map(|()| (form, lead))
+    }
+
+    /// Returns true if `key` decodes to `state`. The rank of an unreachable state need not.
+    #[inline(never)]
+    pub(crate) fn is_key_of(&self, key: StateKey<'_>, state: &S) -> Result<bool, Reason> {
+        let is_beyond = self.facts.ranks.is_some_and(|count| key >= StateKey::Rank(count));
+        Ok(!is_beyond && self.state_of(key)? == *state)
     }
 
     /// The state that has this `key`.
@@ -116,6 +138,22 @@ impl<S: GameState> AnyGame for TypedGame<'_, S> {
     fn view(&self) -> Box<dyn View + '_> {
         Box::new(self.typed_view())
     }
+
+    fn each_endgame(&self, size: u32, visit: &mut VisitKey<'_>) -> Result<(), Reason> {
+        let (mut keys, mut outcome) = (KeyList::default(), Ok(()));
+        (self.endgames.ok_or(Reason::Table)?.each_of_size)(self.game.rules, size, &mut |state| {
+            keys.clear();
+            outcome = self.push_key(state, &mut keys).and_then(|(form, _)| {
+                if self.is_key_of(keys.get(0), &form)? {
+                    visit(keys.get(0))
+                } else {
+                    Err(Reason::Packing)
+                }
+            });
+            outcome.is_ok()
+        });
+        outcome
+    }
 }
 
 // Threads write to their views all the time, so no two may share a cache line.
@@ -125,7 +163,7 @@ pub(crate) struct TypedView<'v, S: GameState> {
     graph: Option<&'v Registry<S>>,
     slots: Slots,
     places: RefCell<Vec<Place<S>>>,
-    moves: Moves<S::Move>,
+    expansion: Expansion<S>,
     parents: Predecessors<S>,
 }
 
@@ -265,12 +303,9 @@ impl<S: GameState> View for TypedView<'_, S> {
     }
 
     fn push_key(&self, slot: usize, keys: &mut KeyList) -> Result<Keyed, Reason> {
-        let form = self.canonical(slot);
-        self.packer()?.push_key(&form, keys)?;
-        let key = keys.get(keys.len() - 1);
-        let is_beyond = self.of.facts.ranks.is_some_and(|count| key >= StateKey::Rank(count));
-        let is_own = !is_beyond && self.of.state_of(key)? == form;
-        Ok(Keyed { is_merged: form != *self.at(slot), is_own })
+        let (form, lead) = self.of.push_key(self.at(slot).clone(), keys)?;
+        let is_own = self.of.is_key_of(keys.get(keys.len() - 1), &form)?;
+        Ok(Keyed { is_merged: form != *self.at(slot), is_own, lead })
     }
 
     fn expand(
@@ -285,13 +320,17 @@ impl<S: GameState> View for TypedView<'_, S> {
         if has_too_many_moves(game.rules, state) {
             return Err(Reason::TooManyMoves);
         }
-        let moves = game.moves(state, &mut self.moves);
+        let successors = self.expansion.legal(game, state);
+        let moves = successors.moves;
         if let Some(Steps { keys, labels }) = children {
             keys.clear();
             labels.clear();
-            for &mv in moves {
-                packer.push_key(&game.child(state, mv), keys)?;
-                labels.push(referee.label(state, mv));
+            for (mv, child) in successors.played(state) {
+                let lead = match self.of.endgames {
+                    None => packer.push_key(&game.canonical(child), keys).map(|()| 0)?,
+                    Some(_) => self.of.push_key(child, keys)?.1,
+                };
+                labels.push(referee.label(state, mv) | (2 * lead).cast_unsigned());
             }
         }
         let score = if moves.is_empty() { referee.final_score(state) } else { None };

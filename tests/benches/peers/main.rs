@@ -14,6 +14,7 @@ mod puzzles;
 mod rebuild;
 mod tables;
 mod textbook;
+mod users;
 
 use measure::{Measure, Work};
 use owning::Solver::{Astar, Bfs, Explore};
@@ -21,6 +22,19 @@ use std::process::ExitCode;
 
 /// Every piece of work, by name. Each runs in a process of its own.
 const WORKS: &[(&str, Work)] = &[
+    ("kalah-4x6/hand", || users::kalah("4 6", "by-hand")),
+    ("kalah-4x6/ours", || users::kalah("4 6", "minimax")),
+    ("kalah-6x4/hand", || users::kalah("6 4", "by-hand")),
+    ("kalah-6x4/ours", || users::kalah("6 4", "minimax")),
+    ("kalah-6x4/endgames", users::kalah_with_endgames),
+    ("othello-20/hand", || users::othello(20..=29, "by-hand")),
+    ("othello-20/ours", || users::othello(20..=29, "minimax")),
+    ("othello-40/hand", || users::othello(40..=40, "by-hand")),
+    ("othello-40/ours", || users::othello(40..=40, "minimax")),
+    ("cube/hand", || users::cube("by-hand")),
+    ("cube/ours", || users::cube("iddfs")),
+    ("snakebird/hand", || users::snakebird("by-hand")),
+    ("snakebird/ours", || users::snakebird("bfs")),
     ("hanoi/pathfinding", puzzles::hanoi_peer),
     ("hanoi/hashed", || puzzles::hanoi(gamesearch::bfs, 1)),
     ("hanoi/hashed-2", || puzzles::hanoi(gamesearch::bfs, 2)),
@@ -42,6 +56,7 @@ const WORKS: &[(&str, Work)] = &[
     ("water-explore/pathfinding", || owning::water_sort_peer(Explore)),
     ("water-explore/whole", || owning::water_sort::<false>(Explore)),
     ("water-bfs/packed", || owning::water_sort::<true>(Bfs)),
+    ("water-bfs/packed-2", owning::water_sort_on_two_threads),
     ("klotski/pathfinding", owning::klotski_peer),
     ("klotski/whole", owning::klotski::<false>),
     ("klotski/packed", owning::klotski::<true>),
@@ -101,6 +116,13 @@ const WORKS: &[(&str, Work)] = &[
 
 /// The work, what it is held against, and ours.
 const ROWS: &[[&str; 3]] = &[
+    ["Kalah(4,6); by hand", "kalah-4x6/hand", "kalah-4x6/ours"],
+    ["Kalah(6,4); by hand", "kalah-6x4/hand", "kalah-6x4/ours"],
+    ["Kalah(6,4), with an endgame table; without", "kalah-6x4/ours", "kalah-6x4/endgames"],
+    ["Othello, FFO 20 to 29; by hand", "othello-20/hand", "othello-20/ours"],
+    ["Othello, FFO 40; by hand", "othello-40/hand", "othello-40/ours"],
+    ["Rubik's cube; by hand", "cube/hand", "cube/ours"],
+    ["Snakebird; by hand", "snakebird/hand", "snakebird/ours"],
     ["Hanoi, hashed; `pathfinding`", "hanoi/pathfinding", "hanoi/hashed"],
     ["Hanoi, ranked; `pathfinding`", "hanoi/pathfinding", "hanoi/ranked"],
     ["Hanoi, hashed; by hand", "hanoi/hand-hashed", "hanoi/hashed"],
@@ -133,6 +155,7 @@ const ROWS: &[[&str; 3]] = &[
     ["14,000 states of 7,000 moves, backwards; by hand", "berzerk/hand", "berzerk/ours"],
     ["as many again that are draws; by hand", "berzerk-draws/hand", "berzerk-draws/ours"],
     ["Hanoi, hashed, two threads; one", "hanoi/hashed", "hanoi/hashed-2"],
+    ["water sort, packed, two threads; one", "water-bfs/packed", "water-bfs/packed-2"],
     ["3×4 tiles, ranked, two threads; one", "explore/large", "explore/large-2"],
     ["IDA*, two threads; one", "ida/hard", "ida/hard-2"],
     ["Connect Four, begin-hard, two threads; one", "begin-hard/ours", "begin-hard/ours-2"],
@@ -149,7 +172,7 @@ const ALONE: &[[&str; 2]] = &[
 
 fn main() -> ExitCode {
     if std::env::var_os(command::AS_SOLVE).is_some() {
-        return gamesearch_cli::run(gamesearch_problems::all());
+        return gamesearch_cli::run(gamesearch_problems::all().into_iter().chain(users::plugins()));
     }
     benchmark();
     ExitCode::SUCCESS

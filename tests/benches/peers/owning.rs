@@ -22,7 +22,11 @@ fn level<const PACKED: bool>(solver: Solver) -> Tubes<PACKED> {
 }
 
 pub(crate) fn water_sort<const PACKED: bool>(solver: Solver) -> Option<Measure> {
-    ours(level::<PACKED>(solver), solver)
+    ours(level::<PACKED>(solver), solver, 1)
+}
+
+pub(crate) fn water_sort_on_two_threads() -> Option<Measure> {
+    ours(level::<true>(Solver::Bfs), Solver::Bfs, 2)
 }
 
 pub(crate) fn water_sort_peer(solver: Solver) -> Option<Measure> {
@@ -30,15 +34,15 @@ pub(crate) fn water_sort_peer(solver: Solver) -> Option<Measure> {
 }
 
 pub(crate) fn klotski<const PACKED: bool>() -> Option<Measure> {
-    ours(Tray::<PACKED>::classic(), Solver::Bfs)
+    ours(Tray::<PACKED>::classic(), Solver::Bfs, 1)
 }
 
 pub(crate) fn klotski_peer() -> Option<Measure> {
     theirs(Tray::<false>::classic(), Solver::Bfs)
 }
 
-fn ours<S: Puzzle<Rules = ()>>(start: S, solver: Solver) -> Option<Measure> {
-    let (starts, limits) = (&[start], &Limits::new().threads(1));
+fn ours<S: Puzzle<Rules = ()>>(start: S, solver: Solver, threads: usize) -> Option<Measure> {
+    let (starts, limits) = (&[start], &Limits::new().threads(threads));
     let length = |report: Report<Option<Plan<S::Move>>>| Some(report.into_outcome().ok()??.cost());
     Some(timed(|| match solver {
         Solver::Bfs => length(gamesearch::bfs(&(), starts, limits)),

@@ -89,6 +89,10 @@ impl Puzzle for Slider {
         step == -last || (broken("undoes") && step.signum() != last.signum())
     }
 
+    fn redundant(_: &(), step: i8, last: i8) -> bool {
+        step == -last || (broken("redundant") && step == last)
+    }
+
     fn dominance(&self, _: &()) -> Option<(Self, u32)> {
         broken("dominance").then(|| (Self(0, 0), 12 - u32::from(self.0)))
     }
@@ -166,6 +170,11 @@ impl GameState for Tolls {
     fn candidates(&self, _: &(), out: &mut Moves<u8>) {
         self.moves(&(), out);
         out.retain(|&step| (step == 0) == (broken("candidates") && self.0 == 3));
+    }
+
+    fn children(&self, _: &(), out: &mut List<(u8, Self)>) {
+        let most = if broken("children") { 1 } else { 2 };
+        out.extend((0..=self.0.min(2)).map(|step| (step, Self(self.0 - step.min(most)))));
     }
 
     fn apply(&self, _: &(), step: u8) -> Self {
@@ -297,6 +306,10 @@ impl GameState for Scored {
 impl TwoPlayer for Scored {
     fn final_score(&self, _: &()) -> i32 {
         -5
+    }
+
+    fn banked(&self, _: &()) -> Option<(Self, i32)> {
+        Some((self.clone(), broken("banked").into()))
     }
 
     fn score_bounds(&self, _: &()) -> (i32, i32) {
@@ -460,16 +473,19 @@ const FAULTS: [(Kit, &[&str]); 8] = [
         check::<Slider>,
         &["moves", "apply", "Hash", "name_move", "answer", "canonical", "candidates"],
     ),
-    (check::<Slider>, &["lower_bound", "bound_after", "undoes", "dominance", "sharpen_bound"]),
+    (
+        check::<Slider>,
+        &["lower_bound", "bound_after", "undoes", "redundant", "dominance", "sharpen_bound"],
+    ),
     (
         check::<Slider>,
         &["rank", "rank_count", "rank_after", "unrank", "goals", "Reversible", "encode"],
     ),
     (check::<Stack>, &["packing"]),
-    (check::<Tolls>, &["cost_bound", "sharpen_cost_bound", "candidates"]),
+    (check::<Tolls>, &["cost_bound", "children", "sharpen_cost_bound", "candidates"]),
     (check::<Pair>, &["canonical", "candidates", "components", "difficulty", "summary", "solvers"]),
     (check::<Pair>, &["misere_formula"]),
-    (check::<Scored>, &["score_bounds"]),
+    (check::<Scored>, &["score_bounds", "banked"]),
 ];
 
 #[test]
@@ -485,7 +501,7 @@ fn no_hook_goes_without_a_check() {
     assert!(hooks.len() >= 12, "{hooks:?}");
     for hook in hooks {
         let is_caught = FAULTS.iter().any(|(_, faults)| faults.contains(&&*hook));
-        assert!(is_caught, "give `{hook}` a check in `verify/hooks`, and a fault here to catch");
+        assert!(is_caught, "give `{hook}` a check in `check/hooks`, and a fault here to catch");
     }
 }
 

@@ -27,6 +27,11 @@ pub(super) struct Build {
     /// Only these cases: one (5), a range (3-7), or every Nth from the Kth (2/8)
     #[arg(long, value_name = "CASES")]
     case: Option<Selection>,
+    /// Solve all positions up to this size instead, for searches to look up
+    ///
+    /// The input gives only the rules. The problem says what a size is, and must offer endgames.
+    #[arg(long, value_name = "SIZE")]
+    endgames: Option<u32>,
     /// Print nodes, time and memory on stderr
     #[arg(long)]
     stats: bool,
@@ -64,7 +69,17 @@ impl Build {
                 }
                 excerpt => excerpt?,
             };
-            Ok((excerpt, build_table(&setup.problem, &cases, setup.solver, setup.plain, meter)?))
+            Ok((
+                excerpt,
+                build_table(
+                    &setup.problem,
+                    &cases,
+                    setup.solver,
+                    setup.plain,
+                    self.endgames,
+                    meter,
+                )?,
+            ))
         });
         console::end_progress();
         if self.stats {
@@ -88,7 +103,7 @@ impl Build {
         })?;
         let mut claims: Vec<_> = parts.iter().flat_map(|part| &part.claims).collect();
         claims.sort_by_key(|claim| claim.case);
-        print_claims(claims.into_iter());
+        print_claims(claims.into_iter().filter(|_| self.endgames.is_none()));
         let states = parts.iter().map(|part| part.states()).sum::<u64>();
         console::note(format_args!("{} holds {}", shown(&self.output), counted(states, "state")));
         if excerpt.has_other_cases {

@@ -61,6 +61,7 @@ impl Info {
             ValueKind::Score => "scores",
             ValueKind::Grundy => "Grundy values",
             ValueKind::Estimate => "estimates",
+            ValueKind::Endgame(size) => &format!("scores of endgames up to size {size}"),
         };
         let row = |Tally { value, distance, states }: &Tally| {
             let value = value.parse::<i64>().map_or_else(|_| json!(value), Into::into);

@@ -94,13 +94,17 @@ fn print_findings(table: &SavedTable, input: &str, verified: &Verified) {
     console::print(&text);
     print_claims(verified.claims.iter());
     let (states, whole) = (counted(table.states(), "state"), verified.is_whole);
-    let extent = if whole { ", which is all that play can reach," } else { "," };
+    let is_endgame = table.header().kind.endgame_size().is_some();
+    let extent = if whole && !is_endgame { ", which is all that play can reach," } else { "," };
     console::say(format_args!("sound: {states}{extent} checked against the rules"));
     if verified.has_old_reading {
         console::say(
             "relied on: the reading of this input by release 0.2; today it stands for other cases, \
             and these answers are not theirs",
         );
+    }
+    if is_endgame {
+        console::say("relied on: `banked`, that a score is the lead plus the score of the rest");
     }
     if verified.relies_on_canonical {
         console::say("relied on: `canonical`, that the states which it merges play alike");

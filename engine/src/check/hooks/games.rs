@@ -92,6 +92,27 @@ fn bounds_fit_together<S: GameState>(
     })
 }
 
+/// A state's score must be its lead plus the score of the rest.
+pub(super) fn check_banked<S: GameState>(
+    graph: &ReferenceGraph<'_, S>,
+    banked: Hook<S, Option<(S, i32)>>,
+    score_bounds: Hook<S, (i32, i32)>,
+) -> Checked<S> {
+    let (referee, rules) = (graph.referee, graph.referee.rules);
+    let rest = |state: &S| Vec::from_iter(banked(state, rules).map(|banked| banked.0));
+    let is_used = graph.states().iter().any(|state| !rest(state).is_empty());
+    let Some(wide) = is_used.then(|| graph.widened(&rest)).flatten() else { return Ok(()) };
+    let scores = wide.scores(referee);
+    graph.each(&mut |index, state| {
+        let (rest, lead) = banked(state, rules)?;
+        let (own, other) = (scores[index]?, scores[wide.position(&rest)?]?);
+        let message = || format!("it gives a lead of {lead} and {rest:?}, whose score is {other}, but the score is {own}");
+        (other.checked_add(lead) != Some(own)).then(|| ("banked", message()))
+    })?;
+    // Searches call the other hooks on those states too.
+    check_scored(&wide, score_bounds)
+}
+
 pub(super) fn check_impartial<S: GameState>(
     graph: &ReferenceGraph<'_, S>,
     hooks: &ImpartialHooks<S>,

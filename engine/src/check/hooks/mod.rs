@@ -30,6 +30,7 @@ pub(crate) struct Hooks<S: GameState> {
     weighted: Option<WeightedHooks<S>>,
     puzzle: Option<PuzzleHooks<S>>,
     score_bounds: Option<Hook<S, (i32, i32)>>,
+    banked: Option<Hook<S, Option<(S, i32)>>>,
     impartial: Option<ImpartialHooks<S>>,
     /// Whether `canonical` must hold under misère play too.
     misere: bool,
@@ -48,6 +49,7 @@ impl<S: GameState> Hooks<S> {
             weighted: None,
             puzzle: None,
             score_bounds: None,
+            banked: None,
             impartial: None,
             misere: false,
             misere_formula: None,
@@ -88,6 +90,7 @@ impl<S: GameState> Hooks<S> {
         S: TwoPlayer,
     {
         self.score_bounds = Some(S::score_bounds);
+        self.banked = Some(S::banked);
     }
 
     pub(crate) fn add_impartial(&mut self)
@@ -141,6 +144,7 @@ impl<S: GameState> Hooks<S> {
             weighted,
             puzzle,
             score_bounds,
+            banked,
             impartial,
             misere,
             misere_formula,
@@ -155,8 +159,9 @@ impl<S: GameState> Hooks<S> {
         if let Some(weighted) = weighted {
             puzzles::check(graph, weighted, puzzle.as_ref())?;
         }
-        if let Some(score_bounds) = *score_bounds {
+        if let Some((score_bounds, banked)) = score_bounds.zip(*banked) {
             games::check_scored(graph, score_bounds)?;
+            games::check_banked(graph, banked, score_bounds)?;
         }
         if let Some(hooks) = impartial {
             games::check_impartial(graph, hooks, *misere)?;

@@ -21,6 +21,7 @@ impl<S: GameState> Hooks<S> {
         let finding = (self.check_bounds(referee, state, truth))
             .or_else(|| check_canonical(referee, state, truth, oracle))
             .or_else(|| check_candidates(referee, state, truth, oracle))
+            .or_else(|| self.check_banked(referee, state, truth, oracle))
             .or_else(|| self.check_parts(referee, state, truth, oracle));
         finding.map_or(Ok(()), |(hook, message)| Err(Flaw { hook, message, state: state.clone() }))
     }
@@ -39,6 +40,21 @@ impl<S: GameState> Hooks<S> {
             (_, Ordering::Equal) => true,
         };
         (!fits).then(|| ("score_bounds", format!("it says {low} to {high}, but {truth}")))
+    }
+
+    fn check_banked(
+        &self,
+        referee: Referee<'_, S>,
+        state: &S,
+        truth: Truth,
+        oracle: &mut Oracle<'_, S>,
+    ) -> Finding {
+        let (rest, lead) = self.banked?(state, referee.rules)?;
+        let (Truth::Score(own), Truth::Score(other)) = (truth, oracle(&rest)?) else { return None };
+        let message = || {
+            format!("it gives a lead of {lead} and {rest:?}, whose score is {other}, but {truth}")
+        };
+        (other.checked_add(lead) != Some(own)).then(|| ("banked", message()))
     }
 
     /// Checks `components` and `summary`.

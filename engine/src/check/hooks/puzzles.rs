@@ -10,6 +10,9 @@ const SHARPENING_TIME: Duration = Duration::from_secs(10);
 
 type BoundAfter<S> = fn(&S, &<S as GameState>::Rules, u32, <S as GameState>::Move, &S) -> u32;
 
+type Redundant<S> =
+    fn(&<S as GameState>::Rules, <S as GameState>::Move, <S as GameState>::Move) -> bool;
+
 /// A `Puzzle` gets these from `lower_bound` and `sharpen_bound`.
 pub(super) struct WeightedHooks<S: GameState> {
     cost_bound: Hook<S, Option<u64>>,
@@ -40,6 +43,7 @@ pub(super) struct PuzzleHooks<S: GameState> {
     lower_bound: Hook<S, u32>,
     bound_after: BoundAfter<S>,
     undoes: fn(&S::Rules, S::Move, S::Move) -> bool,
+    redundant: Redundant<S>,
     dominance: Hook<S, Option<(S, u32)>>,
 }
 
@@ -49,6 +53,7 @@ impl<S: Puzzle> PuzzleHooks<S> {
             lower_bound: S::lower_bound,
             bound_after: S::bound_after,
             undoes: S::undoes,
+            redundant: S::redundant,
             dominance: S::dominance,
         }
     }
@@ -82,6 +87,7 @@ pub(super) fn check<S: GameState>(
     candidates_keep_a_best_move(graph, &costs, hooks.is_some())?;
     if let Some(hooks) = hooks {
         steps_are_true(graph, hooks)?;
+        redundant_is_true(graph, hooks.redundant)?;
         dominance_is_true(graph, &costs, hooks.dominance)?;
     } else {
         candidates_lead_to_a_goal(graph, &costs)?;
@@ -154,6 +160,61 @@ fn steps_are_true<S: GameState>(
             Some(("undoes", format!("`{back}` does not undo `{mv}`")))
         })
     })
+}
+
+/// A redundant pair of moves must have a shorter line, or do the same in the other order. The pairs
+/// of that second kind must fit one order of the moves.
+fn redundant_is_true<S: GameState>(
+    graph: &ReferenceGraph<'_, S>,
+    redundant: Redundant<S>,
+) -> Checked<S> {
+    let (referee, rules) = (graph.referee, graph.referee.rules);
+    // Each pair is a move and one that must come after it.
+    let mut order: Vec<(S::Move, S::Move)> = Vec::new();
+    graph.each(&mut |_, state| {
+        let children: Vec<_> =
+            referee.moves(state).iter().map(|&mv| (mv, state.apply(rules, mv))).collect();
+        for &(last, ref middle) in &children {
+            for &mv in referee.moves(middle).iter().filter(|&&mv| redundant(rules, mv, last)) {
+                let end = middle.apply(rules, mv);
+                if end == *state || children.iter().any(|child| child.1 == end) {
+                    continue;
+                }
+                let commutes = |(first, other): &(S::Move, S)| {
+                    *first == mv
+                        && referee.moves(other).contains(&last)
+                        && other.apply(rules, last) == end
+                };
+                let fault = if !children.iter().any(commutes) {
+                    "no shorter line does the same, and nor does the other order"
+                } else if order.contains(&(mv, last)) {
+                    continue;
+                } else if comes_by(&order, last, mv) {
+                    "its other answers put the moves in that order"
+                } else {
+                    order.push((mv, last));
+                    continue;
+                };
+                return Some((
+                    "redundant",
+                    format!("it rules out `{mv}` after `{last}`, but {fault}"),
+                ));
+            }
+        }
+        None
+    })
+}
+
+/// Returns true if the pairs of `order` make `first` come no later than `second`.
+fn comes_by<M: Copy + Eq>(order: &[(M, M)], first: M, second: M) -> bool {
+    let (mut later, mut next) = (vec![first], 0);
+    while let Some(&mv) = later.get(next) {
+        for &(_, after) in order.iter().filter(|pair| pair.0 == mv) {
+            later.extend((!later.contains(&after)).then_some(after));
+        }
+        next += 1;
+    }
+    later.contains(&second)
 }
 
 fn dominance_is_true<S: GameState>(

@@ -1,9 +1,9 @@
 //! Checks the contracts that every game must satisfy.
 
-use crate::GameState;
 use crate::check::{Checked, Flaw, ReferenceGraph};
 use crate::game::Referee;
 use crate::store::hash_of;
+use crate::{GameState, List};
 use hashbrown::HashSet;
 
 pub(super) type RulesOf<S> = <S as GameState>::Rules;
@@ -34,18 +34,30 @@ impl Summarized {
 /// How many states are compared pair by pair.
 const COMPARED: usize = 1000;
 
-/// The same state must give the same moves, and the same move the same state.
+/// The same state must give the same moves, and the same move the same state, by `children` too.
 pub(crate) fn repeatable<S: GameState>(referee: Referee<'_, S>, state: &S) -> Checked<S> {
     let flaw = |hook, message: String| Err(Flaw { hook, message, state: state.clone() });
     let [first, second] = [(); 2].map(|()| referee.moves(state).to_vec());
     if first != second {
         return flaw("moves", format!("it gives {first:?} once, and {second:?} the next time"));
     }
-    for mv in first {
+    let mut children = List::new();
+    state.children(referee.rules, &mut children);
+    let listed: Vec<_> = children.iter().map(|child| child.0).collect();
+    if listed != first {
+        return flaw("children", format!("it lists {listed:?}, but `moves` lists {first:?}"));
+    }
+    for (mv, listed) in children.drain() {
         let [child, again] = [(); 2].map(|()| state.apply(referee.rules, mv));
         if child != again {
             let message = format!("`{mv}` gives {child:?} once, and {again:?} the next time");
             return flaw("apply", message);
+        }
+        if listed != child {
+            return flaw(
+                "children",
+                format!("`{mv}` gives {listed:?}, but `apply` gives {child:?}"),
+            );
         }
         if hash_of(&child) != hash_of(&again) {
             return flaw("Hash", format!("two copies of {child:?} hash differently"));

@@ -4,8 +4,10 @@
 //! policy puts first. A*, greedy search and beam search differ in nothing else.
 //!
 //! The search sees states only as numbers, at one dynamic call per node, so it is compiled once.
-//! `search` is the loop, `open` has the open list and the policies, and `space` adapts a puzzle.
+//! `search` is the loop, `open` has the open list and the policies, `novelty` rates states for one
+//! of them, and `space` adapts a puzzle.
 
+mod novelty;
 mod open;
 mod search;
 mod space;

@@ -117,6 +117,9 @@ pub(crate) enum Policy {
     /// within each the first state is the one whose path has the fewest moves that did not raise
     /// the fitness.
     Greedy(By),
+    /// Best-first width search: the most [novel](super::novelty) state first, and of those the one
+    /// that looks nearest to a goal.
+    Width(By),
     /// A layer at a time, of which only this many states are kept: those with the least cost plus
     /// bound, or the fittest.
     Beam(By, usize),
@@ -125,13 +128,21 @@ pub(crate) enum Policy {
 }
 
 impl Policy {
+    /// Returns true if it looks only for a first plan, whatever that costs.
+    pub(crate) fn ignores_cost(self) -> bool {
+        matches!(self, Self::Greedy(_) | Self::Width(_))
+    }
+
     /// The parts of a rating that this policy needs. An unneeded heuristic is deferred until
     /// expansion.
     #[inline]
     pub(super) fn wanted(self) -> Wanted {
         match self {
-            Self::Cheapest | Self::Greedy(By::Bound) | Self::Beam(By::Bound, _) => Wanted::Bound,
-            Self::Greedy(By::Fitness) => Wanted::FitnessAndFeatures,
+            Self::Cheapest
+            | Self::Greedy(By::Bound)
+            | Self::Width(By::Bound)
+            | Self::Beam(By::Bound, _) => Wanted::Bound,
+            Self::Greedy(By::Fitness) | Self::Width(By::Fitness) => Wanted::FitnessAndFeatures,
             Self::Beam(By::Fitness, _) => Wanted::Fitness,
             Self::NearPlan => Wanted::Nothing,
         }
@@ -154,6 +165,9 @@ impl Policy {
                 let setbacks = |parent: Entry| parent.rank + u64::from(unfitness >= parent.tie);
                 (parent.map_or(0, setbacks), unfitness)
             }
+            // The search puts the novelty in.
+            Self::Width(By::Bound) => (0, bound),
+            Self::Width(By::Fitness) => (0, unfitness),
             Self::Beam(By::Fitness, _) => (unfitness, cost),
             Self::NearPlan => (parent.map_or(0, |parent| parent.rank + 1), cost),
         };

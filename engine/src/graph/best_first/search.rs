@@ -1,6 +1,7 @@
 //! The search itself. It advances a step at a time, so that several can take turns.
 
 use super::Policy;
+use super::novelty::Novelty;
 use super::open::{Entry, OpenList};
 use super::space::{Child, Planner, SearchSpace, Wanted};
 use crate::Reason;
@@ -39,6 +40,8 @@ pub(crate) struct BestFirst<'a> {
     /// What is left of a beam's layer, the best last. Its open list holds the next layer.
     layer: BudgetedVec<Entry>,
     has_dropped_states: bool,
+    novelty: Novelty,
+    bytes: Vec<u8>,
     children: Vec<Child>,
     /// Only plans that cost less than this are wanted.
     ceiling: u64,
@@ -55,12 +58,14 @@ impl<'a> BestFirst<'a> {
         let mut search = Self {
             policy,
             // A greedy search would reopen states over and over, and only a ceiling makes it need to.
-            reopens: !matches!(policy, Policy::Greedy(_)) || ceiling != u64::MAX,
+            reopens: !policy.ignores_cost() || ceiling != u64::MAX,
             space: (planner.new_space)(policy.wanted()),
             routes: BudgetedVec::new(account),
             open: OpenList::new(account),
             layer: BudgetedVec::new(account),
             has_dropped_states: false,
+            novelty: Novelty::new(account),
+            bytes: Vec::new(),
             children: Vec::new(),
             ceiling,
             goal: None,
@@ -195,7 +200,11 @@ impl<'a> BestFirst<'a> {
             }
         } else if self.may_gain(cost, rating.bound) {
             self.routes[state as usize].is_open = true;
-            let entry = self.policy.entry(parent_entry, (state, cost), rating);
+            let mut entry = self.policy.entry(parent_entry, (state, cost), rating);
+            if let Policy::Width(_) = self.policy {
+                self.space.pack(state, &mut self.bytes)?;
+                entry.rank = self.novelty.count((entry.tie, rating.features), &self.bytes)?.into();
+            }
             self.open.push(rating.features, entry)?;
         }
         Ok(())

@@ -1,11 +1,11 @@
 //! A puzzle as a best-first search sees it. This is the only part that is generic.
 
 use crate::check::{Heuristic, follow, replayed_plan};
-use crate::game::Game;
+use crate::game::{Expansion, Game, Packer};
 use crate::limits::Meter;
 use crate::search::found::Found;
 use crate::store::Registry;
-use crate::{Fitness, GameState, Moves, Plan, Reason, Stop, Weighted};
+use crate::{Fitness, GameState, Plan, Reason, Stop, Weighted};
 use std::cell::RefCell;
 use std::fmt;
 
@@ -92,6 +92,9 @@ pub(super) trait SearchSpace {
 
     fn rate(&self, state: u32, wanted: Wanted) -> Result<Rating, Reason>;
 
+    /// Refills `bytes` with those of a state. The puzzle must [have them](Planner::has_bytes).
+    fn pack(&self, state: u32, bytes: &mut Vec<u8>) -> Result<(), Reason>;
+
     /// Gives the puzzle a chance to raise its bound.
     fn sharpen_bound(&self);
 
@@ -104,6 +107,7 @@ pub(crate) struct Planner<'a> {
     pub(super) new_space: &'a dyn Fn(Wanted) -> Box<dyn SearchSpace + 'a>,
     /// What the caller wants states judged by.
     pub(crate) guide: By,
+    pub(crate) has_bytes: bool,
     /// The least cost that the rules do not allow.
     pub(crate) over_budget: u64,
     pub(crate) meter: &'a Meter<'a>,
@@ -121,13 +125,14 @@ pub(crate) fn plan_with<S: Weighted>(
     guide: Guide<S>,
     meter: &Meter<'_>,
 ) -> Found<S> {
-    let case = Case { game, starts, guide, meter, best: RefCell::new(None) };
+    let case = Case { game, packer: game.packer(), starts, guide, meter, best: RefCell::new(None) };
     let lower_bound = strategy(&Planner {
         new_space: &|wanted| {
-            let (registry, moves) = (Registry::new(game, meter), Moves::new());
-            Box::new(States { case: &case, wanted, registry, moves })
+            let (registry, expansion) = (Registry::new(game, meter), Expansion::default());
+            Box::new(States { case: &case, wanted, registry, expansion })
         },
         guide: if guide.0.is_some() { By::Fitness } else { By::Bound },
+        has_bytes: case.packer.is_some(),
         over_budget: S::budget(game.rules).map_or(u64::MAX, |budget| budget.saturating_add(1)),
         meter,
     })?;
@@ -138,6 +143,7 @@ pub(crate) fn plan_with<S: Weighted>(
 
 struct Case<'a, S: Weighted> {
     game: Game<'a, S>,
+    packer: Option<Packer<'a, S>>,
     starts: &'a [S],
     guide: Guide<S>,
     meter: &'a Meter<'a>,
@@ -167,7 +173,7 @@ struct States<'a, S: Weighted> {
     case: &'a Case<'a, S>,
     wanted: Wanted,
     registry: Registry<S>,
-    moves: Moves<S::Move>,
+    expansion: Expansion<S>,
 }
 
 impl<S: Weighted> States<'_, S> {
@@ -205,16 +211,27 @@ impl<S: Weighted> SearchSpace for States<'_, S> {
     fn expand(&mut self, state: u32, out: &mut Vec<Child>) -> Result<(), Reason> {
         let game = self.case.game;
         let state = self.registry.get(state as usize)?.into_owned();
-        for index in 0..game.candidates(&state, &mut self.moves).len() {
+        let mut expansion = std::mem::take(&mut self.expansion);
+        for (index, (mv, child)) in expansion.candidates(game, &state).played(&state).enumerate() {
             self.case.meter.check_move(index)?;
-            let mv = self.moves[index];
-            self.add(state.apply(game.rules, mv), state.cost(game.rules, mv), out)?;
+            self.add(child, state.cost(game.rules, mv), out)?;
         }
+        self.expansion = expansion;
         Ok(())
     }
 
     fn rate(&self, state: u32, wanted: Wanted) -> Result<Rating, Reason> {
         Ok(self.case.rate(&*self.registry.get(state as usize)?, wanted))
+    }
+
+    fn pack(&self, state: u32, bytes: &mut Vec<u8>) -> Result<(), Reason> {
+        bytes.clear();
+        match (self.registry.bytes(state as usize), &self.case.packer) {
+            (Some(packed), _) => bytes.extend_from_slice(packed),
+            (_, Some(packer)) => packer.pack(&*self.registry.get(state as usize)?, bytes)?,
+            _ => {}
+        }
+        Ok(())
     }
 
     fn sharpen_bound(&self) {

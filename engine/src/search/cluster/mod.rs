@@ -123,7 +123,7 @@ impl Cluster {
         max_depth: Option<u64>,
         limits: &Limits,
     ) -> Report<Census> {
-        let game = encoded(rules).plain();
+        let game = encoded(rules).unmerged();
         Meter::run(limits, |meter| self.count(game, starts, Whole, max_depth, meter))
     }
 
@@ -135,7 +135,7 @@ impl Cluster {
         max_depth: Option<u64>,
         limits: &Limits,
     ) -> Report<Census> {
-        let game = Game::new(rules).plain();
+        let game = Game::new(rules).unmerged();
         Meter::run(limits, |meter| self.count(game, starts, Whole, max_depth, meter))
     }
 

@@ -1,10 +1,10 @@
 //! The states that one process owns, in the same hash sets as a local search uses.
 
-use crate::game::{Game, is_bulky};
+use crate::game::{Expansion, Game, is_bulky};
 use crate::limits::Meter;
 use crate::search::layers::{FindGoal, HashedLayers, Layers, Pruning, QueuedLayers, Resident};
 use crate::store::StateSet;
-use crate::{GameState, Moves, Reason};
+use crate::{GameState, Reason};
 use std::ops::Range;
 
 /// Smaller than a local round, as its children are copied several times on their way.
@@ -46,7 +46,7 @@ pub(super) fn new<'a, S: GameState + 'a>(
     meter: &'a Meter<'a>,
 ) -> Result<Box<dyn Share<S> + 'a>, Reason> {
     if const { is_bulky::<S>() } {
-        let mut layers = QueuedLayers::new(game, pruning, meter);
+        let mut layers = QueuedLayers::with_shards(1, game, pruning, meter);
         layers.start(game, starts)?;
         Ok(Box::new(Bulky { layers, game, pruning }))
     } else {
@@ -124,14 +124,14 @@ impl<S: GameState, I: Pruning<S>> Share<S> for Bulky<'_, S, I> {
     }
 
     fn units(&self) -> usize {
-        self.layers.queue.set.len()
+        self.layers.visited.len()
     }
 
     fn deal_round(&mut self, piles: &mut [Vec<S>]) -> Result<Range<u32>, Reason> {
         let round = self.layers.expand_round(&|_| None)?;
         for share in &mut self.layers.shares {
-            for position in 0..share.set.len() {
-                let child = share.set.get(position)?.into_owned();
+            for place in 0..share.len() as u32 {
+                let child = share.get(place)?.into_owned();
                 piles[owner(&child, self.pruning, piles.len())].push(child);
             }
             share.clear();
@@ -155,18 +155,16 @@ impl<S: GameState, I: Pruning<S>> Share<S> for Bulky<'_, S, I> {
     }
 
     fn unit_of(&self, state: &S) -> Option<usize> {
-        self.layers.position(state)
+        self.layers.place_of(state).map(|place| place as usize)
     }
 
     fn parent_among(&self, units: Range<u32>, child: &S) -> Option<(S, usize)> {
-        let (game, mut moves) = (self.game, Moves::new());
-        (units.start as usize..units.end as usize).find_map(|position| {
-            let state = self.layers.queue.set.get(position).ok()?;
-            let is_parent = game
-                .candidates(&state, &mut moves)
-                .iter()
-                .any(|&mv| game.child(&state, mv) == *child);
-            is_parent.then(|| (state.into_owned(), position))
+        let expansion = &mut Expansion::default();
+        units.into_iter().find_map(|place| {
+            let state = self.layers.visited.get(place).ok()?;
+            self.game
+                .leads_to(&state, child, expansion)
+                .then(|| (state.into_owned(), place as usize))
         })
     }
 }

@@ -13,8 +13,8 @@ mod search;
 
 pub(crate) use search::proof_numbers;
 
-use super::minimax::ScoreTable;
-use crate::game::{Game, itself};
+use super::minimax::verdict;
+use crate::game::Game;
 use crate::{Limits, Report, TwoPlayer, Verdict};
 
 /// Finds who wins a position, and a line in which neither player gives anything away.
@@ -38,8 +38,5 @@ pub fn dfpn<S: TwoPlayer>(
     start: &S,
     limits: &Limits,
 ) -> Report<Verdict<S::Move>> {
-    ScoreTable::new(limits).search(proof_numbers(), Game::new(rules), limits, |search| {
-        let score = search.score(start)?;
-        Ok(Verdict { score, line: search.best_line(start, score, itself)? })
-    })
+    verdict(proof_numbers(), Game::new(rules), start, limits)
 }

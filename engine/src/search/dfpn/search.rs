@@ -11,7 +11,7 @@
 //! path. Where most visits are to positions that it has seen, it lets children go further past the
 //! second best, which makes it more like a depth-first search.
 
-use crate::game::Game;
+use crate::game::{Expansion, Game};
 use crate::limits::{Meter, NodeCounter};
 use crate::search::cycle;
 use crate::search::minimax::{Method, Pause, Prober};
@@ -19,7 +19,7 @@ use crate::search::saved_work::Solver;
 use crate::store::{
     Access, Bounds, BudgetedVec, NumberTable, Numbers, TranspositionTable, hash_of,
 };
-use crate::{Moves, Stop, TwoPlayer};
+use crate::{Stop, TwoPlayer};
 use hashbrown::HashTable;
 
 /// The most nodes in a stint: a stretch of search after which the tables may grow and be saved.
@@ -82,7 +82,7 @@ struct ProofSearch<'a, S: TwoPlayer> {
     /// The depths of the path, by the hashes of their states.
     depths: HashTable<usize>,
     children: BudgetedVec<Child<S>>,
-    moves: Moves<S::Move>,
+    expansion: Expansion<S>,
     nodes: u64,
     /// How many positions this stint has visited for the first time.
     first_visits: u64,
@@ -119,7 +119,7 @@ impl<'a, S: TwoPlayer> ProofSearch<'a, S> {
             path: BudgetedVec::new(meter.account()),
             depths: HashTable::new(),
             children: BudgetedVec::new(meter.account()),
-            moves: Moves::new(),
+            expansion: Expansion::default(),
             nodes: 0,
             first_visits: 0,
             slack: 0,
@@ -258,7 +258,7 @@ impl<S: TwoPlayer> ProofSearch<'_, S> {
         tables: &mut Tables<'_, S>,
         counter: &mut NodeCounter<'_>,
     ) -> Result<(), Stop> {
-        let bounds = bounds_of(game, &state).meet(tables.proved.get(&state, hash));
+        let bounds = bounds_of(game, &state).meet(tables.proved.get(&state, hash).bounds);
         if let Some(answer) = bounds.answer(threshold) {
             self.report(Visit::Solved(answer), same_player);
             return Ok(());
@@ -267,13 +267,12 @@ impl<S: TwoPlayer> ProofSearch<'_, S> {
         self.nodes += 1;
         self.first_visits += u64::from(numbers == Numbers::NEW);
         let (first_child, mut best) = (self.children.len(), i32::MIN);
-        if game.candidates(&state, &mut self.moves).is_empty()
-            && game.moves(&state, &mut self.moves).is_empty()
-        {
+        let successors = self.expansion.candidates_or_legal(game, &state);
+        if successors.moves.is_empty() {
             best = game.final_score(&state).signum();
         }
-        for &mv in self.moves.iter() {
-            let (child, same_player) = (game.child(&state, mv), state.moves_again(game.rules, mv));
+        for (mv, child) in successors.played(&state) {
+            let (child, same_player) = (game.canonical(child), state.moves_again(game.rules, mv));
             let hash = hash_of(&child);
             tables.numbers.prefetch(key(hash, threshold_after(threshold, same_player)));
             self.children.push(Child { state: child, hash, same_player, numbers: Numbers::NEW })?;
@@ -284,7 +283,9 @@ impl<S: TwoPlayer> ProofSearch<'_, S> {
             let asked = threshold_after(threshold, child.same_player);
             let mut known = bounds_of(game, &child.state);
             match tables.numbers.get(key(child.hash, asked)) {
-                Numbers::SOLVED => known = known.meet(tables.proved.get(&child.state, child.hash)),
+                Numbers::SOLVED => {
+                    known = known.meet(tables.proved.get(&child.state, child.hash).bounds)
+                }
                 numbers => child.numbers = numbers.turned(child.same_player),
             }
             if let Some(answer) = known.answer(asked) {
@@ -336,7 +337,7 @@ impl<S: TwoPlayer> ProofSearch<'_, S> {
             Visit::Solved(best) => {
                 tables.numbers.set(key, Numbers::SOLVED, work);
                 let bounds = Bounds::of_answer(best, frame.threshold, frame.ceiling);
-                tables.proved.narrow(frame.state, frame.hash, bounds, work);
+                tables.proved.narrow(frame.state, frame.hash, bounds.into(), work);
                 self.results += 1;
             }
         }

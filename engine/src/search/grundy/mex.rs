@@ -6,11 +6,11 @@
 
 use super::journal::Learnt;
 use super::values::Knowledge;
-use crate::game::Game;
+use crate::game::{Expansion, Game};
 use crate::limits::{Meter, NodeCounter};
 use crate::search::cycle::CycleWatch;
 use crate::store::{BudgetedVec, hash_of};
-use crate::{Impartial, List, Moves, Stop};
+use crate::{Impartial, List, Stop};
 
 struct Frame<S> {
     state: S,
@@ -29,7 +29,8 @@ pub(super) fn value<'a, S: Impartial + 'a>(
 ) -> Result<(), Stop> {
     let (mut path, mut words) =
         (BudgetedVec::new(meter.account()), BudgetedVec::new(meter.account()));
-    let (mut moves, mut parts, mut watch) = (Moves::new(), List::new(), CycleWatch::new());
+    let (mut expansion, mut parts, mut watch) =
+        (Expansion::default(), List::new(), CycleWatch::new());
     let mut unknown = Some(part);
     while learnt.density.is_dense() {
         if let Some(state) = unknown.take() {
@@ -38,10 +39,11 @@ pub(super) fn value<'a, S: Impartial + 'a>(
             watch.check(&path, |frame| &frame.state, meter)?;
         }
         let Some(frame) = path.last_mut() else { break };
-        let moves = game.moves(&frame.state, &mut moves);
-        for &mv in moves.iter().skip(frame.done) {
+        let mut successors = expansion.legal(game, &frame.state);
+        let moves = successors.moves;
+        for index in frame.done..moves.len() {
             meter.check_step(frame.done + 1)?;
-            game.components(frame.state.apply(game.rules, mv), &mut parts);
+            game.components(successors.play(&frame.state, index), &mut parts);
             match sum(game, &mut parts, learnt) {
                 // The mex is never more than the number of moves.
                 Ok(value) if value >= moves.len() => {}

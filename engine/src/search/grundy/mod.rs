@@ -5,12 +5,13 @@
 //!
 //! `prover` is the usual method, which tests one candidate value at a time. `mex` evaluates every
 //! child instead, and `density` detects when that is faster. `values` has the sets of candidate
-//! values, and `journal` the memo and its checkpoint.
+//! values, `journal` the memo and its checkpoint, and `scraps` a cache of small components.
 
 mod density;
 mod journal;
 mod mex;
 mod prover;
+mod scraps;
 mod values;
 
 use crate::game::Game;

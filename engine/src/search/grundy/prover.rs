@@ -9,15 +9,19 @@ use super::density::Density;
 use super::journal::Journal;
 use super::journal::Learnt;
 use super::mex;
+use super::scraps::Scraps;
 use super::values::{Knowledge, LARGE, Values};
-use crate::game::Game;
+use crate::game::{Expansion, Game, is_bulky};
 use crate::limits::{Meter, NodeCounter};
 use crate::search::cycle::CycleWatch;
 use crate::store::{BudgetedVec, Memo, hash_of};
-use crate::{Impartial, List, Moves, Reason, Stop};
+use crate::{Impartial, List, Reason, Stop};
 
 /// How many children are looked up together. The first that answers the question ends the work.
-const GROUP: usize = 8;
+const GROUP: usize = 12;
+
+/// A component is small if its difficulty is below its parent's divided by this.
+const SMALL_SHARE: u32 = 3;
 
 /// A position as the XOR of a number and some parts of unknown value, the hardest first.
 #[derive(Clone, Copy, Default)]
@@ -50,7 +54,8 @@ pub(crate) struct Prover<'a, S: Impartial> {
     path: BudgetedVec<Frame<S>>,
     children: BudgetedVec<Sum>,
     parts: BudgetedVec<S>,
-    moves: Moves<S::Move>,
+    scraps: Scraps<S>,
+    expansion: Expansion<S>,
     components: List<S>,
     fetched: Vec<Option<Result<u32, Values>>>,
     values: Vec<u32>,
@@ -72,7 +77,8 @@ impl<'a, S: Impartial + 'a> Prover<'a, S> {
             path: BudgetedVec::new(meter.account()),
             children: BudgetedVec::new(meter.account()),
             parts: BudgetedVec::new(meter.account()),
-            moves: Moves::new(),
+            scraps: Scraps::new(),
+            expansion: Expansion::default(),
             components: List::new(),
             fetched: Vec::new(),
             values: Vec::new(),
@@ -111,7 +117,7 @@ impl<'a, S: Impartial + 'a> Prover<'a, S> {
             self.meter.check()?;
         }
         self.parts.clear();
-        let mut sum = self.split(self.game, state.clone())?;
+        let mut sum = self.split(self.game, state.clone(), 0)?;
         self.look_up(0);
         self.fold(self.game, &mut sum, 0);
         while let Some(task) = simplify(&mut sum, asked, &self.parts, self.learnt.memo) {
@@ -140,27 +146,41 @@ impl<'a, S: Impartial + 'a> Prover<'a, S> {
         Ok(())
     }
 
-    /// Breaks `state` into canonical parts.
+    /// Breaks `state` into canonical parts. Those below the difficulty `small` are valued at once.
     #[inline(always)]
-    fn split(&mut self, game: Game<'_, S>, state: S) -> Result<Sum, Reason> {
+    fn split(&mut self, game: Game<'_, S>, state: S, small: u32) -> Result<Sum, Reason> {
         let first_part = u32::try_from(self.parts.len()).map_err(|_| Reason::Memory)?;
         game.components(state, &mut self.components);
-        let parts = self.components.len() as u32;
+        let (has_several, mut known) = (self.components.len() > 1, 0);
         for part in self.components.drain() {
+            if !const { is_bulky::<S>() } && has_several && game.difficulty(&part) < small {
+                let hash = hash_of(&part);
+                let value = self.scraps.get(&part, hash).or_else(|| {
+                    let value = value_of(game, &part, self.learnt.memo)?;
+                    self.scraps.set(part.clone(), hash, value);
+                    Some(value)
+                });
+                if let Some(value) = value {
+                    self.learnt.density.meet(hash);
+                    known ^= value;
+                    continue;
+                }
+            }
             let part = game.canonical(part);
             self.learnt.density.meet(hash_of(&part));
             self.learnt.memo.prefetch(&part);
             self.parts.push(part)?;
         }
-        Ok(Sum { first_part, parts, ..Sum::default() })
+        Ok(Sum { known, first_part, parts: self.parts.len() as u32 - first_part, ..Sum::default() })
     }
 
     /// Fetches the values of the parts from `first` on.
     #[inline(always)]
     fn look_up(&mut self, first: usize) {
-        let value = |part: &S| self.learnt.memo.get(part).map(Knowledge::value);
         self.fetched.clear();
-        self.fetched.extend(self.parts[first..].iter().map(value));
+        for part in &self.parts[first..] {
+            self.fetched.push(self.learnt.memo.get(part).map(Knowledge::value));
+        }
     }
 
     /// Folds in the parts whose values were fetched from `first` on, and orders the others.
@@ -205,12 +225,15 @@ impl<'a, S: Impartial + 'a> Prover<'a, S> {
         self.counter.tick()?;
         let state = self.parts[part].clone();
         let (first_child, first_part) = (self.children.len() as u32, self.parts.len() as u32);
-        let count = game.moves(&state, &mut self.moves).len();
+        let small = game.difficulty(&state) / SMALL_SHARE;
+        let mut expansion = std::mem::take(&mut self.expansion);
+        let mut successors = expansion.legal(game, &state);
+        let count = successors.moves.len();
         for first_move in (0..count).step_by(GROUP) {
             let (first, mut sums) = (self.parts.len(), [Sum::default(); GROUP]);
             let sums = &mut sums[..GROUP.min(count - first_move)];
             for (sum, index) in sums.iter_mut().zip(first_move..) {
-                *sum = self.split(game, state.apply(game.rules, self.moves[index]))?;
+                *sum = self.split(game, successors.play(&state, index), small)?;
             }
             self.look_up(first);
             for child in sums {
@@ -226,6 +249,7 @@ impl<'a, S: Impartial + 'a> Prover<'a, S> {
                 break;
             }
         }
+        self.expansion = expansion;
         let children = &mut self.children[first_child as usize..];
         for child in children.iter_mut() {
             for part in &self.parts[child.first_part as usize..][..child.parts as usize] {
@@ -291,6 +315,12 @@ impl<'a, S: Impartial + 'a> Prover<'a, S> {
         self.path.pop();
         Ok(())
     }
+}
+
+/// The value of a `part` in any form, if the memo has it.
+#[inline(never)]
+fn value_of<S: Impartial>(game: Game<'_, S>, part: &S, memo: &Memo<S, Knowledge>) -> Option<u32> {
+    memo.get(&game.canonical(part.clone()))?.value().ok()
 }
 
 /// A question about one part that the memo cannot answer.

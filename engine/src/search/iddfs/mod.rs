@@ -8,15 +8,21 @@
 //! a cyclic puzzle unsolvable. The other has no table, is many times faster per node, and runs in
 //! parallel. Every pass starts with the table. If that prunes little, the fast traversal takes
 //! over, and the other keeps a small share of the steps in case it finishes first. Both find the
-//! same solution: the first shortest one in move order.
+//! first shortest solution in move order.
 //!
-//! `walk` is the depth-first loop, `pass` chooses the traversal, `visited` is the table, and
+//! Only the fast traversal uses [`Puzzle::redundant`]. Together with a table or with `candidates`,
+//! it could lose every shortest solution (Burch and Holte, "Automatic move pruning revisited", 2012).
+//!
+//! `walk` is the depth-first loop, and `wide` its form for puzzles with many moves. `pass` chooses the
+//! traversal, by a `sample` of play. `visited` is the table, and
 //! `bounds` is the checkpoint between passes.
 
 mod bounds;
 mod pass;
+mod sample;
 mod visited;
 mod walk;
+mod wide;
 
 use super::found::{Found, settled_at_once};
 use crate::check::{Heuristic, replayed_plan};
@@ -26,6 +32,7 @@ use crate::persist::Log;
 use crate::{Known, Limits, Plan, Puzzle, Reason, Report, UNREACHABLE};
 use bounds::Bounds;
 use pass::Pass;
+use std::sync::OnceLock;
 use visited::VisitedTable;
 use walk::End;
 
@@ -70,6 +77,7 @@ fn deepen<S: Puzzle>(
 ) -> Found<S> {
     let pool = WorkerPool::new(meter);
     let mut visited = VisitedTable::new(game, meter);
+    let (style, mut has_raced) = (&OnceLock::new(), false);
     let horizon = S::horizon(game.rules).unwrap_or(UNREACHABLE).min(UNREACHABLE - 1);
     loop {
         let nodes = meter.stats().nodes;
@@ -88,8 +96,8 @@ fn deepen<S: Puzzle>(
             None if floor > horizon => return Ok(None),
             None => floor.saturating_add(known.stride - 1).min(horizon),
         };
-        let pass = Pass { game, starts, bound, meter, pool: &pool };
-        match pass.run(&mut visited)? {
+        let pass = Pass { game, starts, bound, style, meter, pool: &pool };
+        match pass.run(&mut visited, &mut has_raced)? {
             End::Found(line) if line.moves.len() <= floor as usize => {
                 return replayed_plan(game, (starts, line.start), line.moves, Heuristic::Used)
                     .map(Some);

@@ -1,10 +1,12 @@
 //! One pass at one bound: chooses between the two traversals, and parallelizes the fast one.
 
+use super::sample::Style;
 use super::visited::VisitedTable;
 use super::walk::{End, Line, Node, Walk};
 use crate::game::Game;
 use crate::limits::{Meter, NodeCounter, WorkerPool};
 use crate::{Puzzle, Reason, UNREACHABLE};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The number of nodes after which the visited table is judged by how much it has pruned.
@@ -20,6 +22,8 @@ pub(super) struct Pass<'a, S: Puzzle> {
     pub(super) game: Game<'a, S>,
     pub(super) starts: &'a [S],
     pub(super) bound: u32,
+    /// How the fast walk runs. Only a large search needs to decide that.
+    pub(super) style: &'a OnceLock<Style>,
     pub(super) meter: &'a Meter<'a>,
     pub(super) pool: &'a WorkerPool,
 }
@@ -64,7 +68,12 @@ struct Worker<'w, 'a, 'r, S: Puzzle> {
 }
 
 impl<'r, S: Puzzle> Pass<'r, S> {
-    pub(super) fn run(&self, visited: &mut VisitedTable<'r, S>) -> Result<End<S::Move>, Reason> {
+    /// `has_raced` records whether any pass has run the fast walk.
+    pub(super) fn run(
+        &self,
+        visited: &mut VisitedTable<'r, S>,
+        has_raced: &mut bool,
+    ) -> Result<End<S::Move>, Reason> {
         let mut walk = self.walk();
         let mut roots = Vec::new();
         for (start, state) in self.starts.iter().enumerate() {
@@ -81,16 +90,30 @@ impl<'r, S: Puzzle> Pass<'r, S> {
         let mut tabled =
             TabledWalk { walk, visited, roots: roots.clone().into_iter(), start: 0, end: None };
         let mut counter = self.meter.node_counter();
-        while !tabled.step(TRIAL, &mut counter)? && tabled.visited.pays() {}
+        while !tabled.step(TRIAL, &mut counter)?
+            && tabled.visited.pays(self.style().skips_redundant)
+        {}
         drop(counter);
-        match tabled.end.take() {
-            Some(end) => Ok(end),
-            None => self.run_fast(roots, cut, &mut tabled),
+        if let Some(end) = tabled.end.take_if(|end| !*has_raced || self.accepts(end)) {
+            return Ok(end);
         }
+        *has_raced = true;
+        self.run_fast(roots, cut, &mut tabled)
+    }
+
+    /// Returns true if the walk with the table may end a race in this way. Where the two walks may
+    /// find different solutions, the fast one must win, or the result would depend on the threads.
+    fn accepts(&self, end: &End<S::Move>) -> bool {
+        !self.style().skips_redundant || matches!(end, End::Cut(_))
     }
 
     fn walk(&self) -> Walk<'r, S> {
-        Walk::new(self.game, self.bound, self.meter.account())
+        let skips_redundant = self.style.get().is_some_and(|style| style.skips_redundant);
+        Walk::new(self.game, self.bound, skips_redundant, self.meter.account())
+    }
+
+    fn style(&self) -> Style {
+        *self.style.get_or_init(|| Style::of(self.game, &self.starts[0]))
     }
 
     fn run_fast(
@@ -114,7 +137,7 @@ impl<'r, S: Puzzle> Pass<'r, S> {
             workers.into_iter().filter_map(|worker| worker.found).min_by_key(|found| found.0);
         let end =
             first.map_or(End::Cut(next_bound.unwrap_or(UNREACHABLE)), |found| End::Found(found.1));
-        Ok(tabled.end.take().unwrap_or(end))
+        Ok(tabled.end.take_if(|end| self.accepts(end)).unwrap_or(end))
     }
 
     fn work(
@@ -131,7 +154,8 @@ impl<'r, S: Puzzle> Pass<'r, S> {
             if walk.is_done() {
                 walk.start(root.clone())?;
             }
-            if let Some(depth) = walk.run_fast(SLICE, &mut counter)? {
+            let run = if self.style().is_wide { Walk::run_wide } else { Walk::run_fast };
+            if let Some(depth) = run(&mut walk, SLICE, &mut counter)? {
                 let moves = [line.moves.clone(), walk.moves_between(root.depth, depth)].concat();
                 worker.found = Some((index, Line { start: line.start, moves }));
                 wanted.fetch_min(index, Relaxed);
@@ -139,6 +163,7 @@ impl<'r, S: Puzzle> Pass<'r, S> {
                 index = next.fetch_add(1, Relaxed);
             } else if let Some(tabled) = &mut worker.tabled
                 && tabled.step(SLICE / PACE, &mut counter)?
+                && tabled.end.as_ref().is_some_and(|end| self.accepts(end))
             {
                 wanted.store(0, Relaxed);
             }

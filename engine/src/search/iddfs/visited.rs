@@ -34,6 +34,8 @@ pub(super) struct VisitedTable<'r, S: Puzzle> {
     pass: u32,
     met: u64,
     repeats: u64,
+    /// How many of the states met came by a redundant move, and how many of those were repeats.
+    redundant: (u64, u64),
 }
 
 impl<'r, S: Puzzle> VisitedTable<'r, S> {
@@ -49,17 +51,20 @@ impl<'r, S: Puzzle> VisitedTable<'r, S> {
             pass: 0,
             met: 0,
             repeats: 0,
+            redundant: (0, 0),
         }
     }
 
     pub(super) fn start_pass(&mut self) {
         self.pass += 1;
-        (self.met, self.repeats) = (0, 0);
+        (self.met, self.repeats, self.redundant) = (0, 0, (0, 0));
     }
 
-    /// Returns true if this pass has met enough duplicates to justify the lookups.
-    pub(super) fn pays(&self) -> bool {
-        self.repeats * 8 >= self.met
+    /// Returns true if this pass has met enough duplicates to justify the lookups. Those that
+    /// [`Puzzle::redundant`] would prune do not count.
+    pub(super) fn pays(&self, skips_redundant: bool) -> bool {
+        let (met, repeats) = if skips_redundant { self.redundant } else { (0, 0) };
+        (self.repeats - repeats) * 8 >= self.met - met
     }
 
     /// Returns true if a dominating state makes this visit redundant.
@@ -87,8 +92,11 @@ impl<'r, S: Puzzle> VisitedTable<'r, S> {
 
 impl<S: Puzzle> Memory<S> for VisitedTable<'_, S> {
     #[inline]
-    fn enter(&mut self, state: &S, depth: u32) -> Result<bool, Reason> {
+    fn enter(&mut self, state: &S, line: &[S::Move]) -> Result<bool, Reason> {
+        let depth = line.len() as u32;
+        let is_redundant = matches!(*line, [.., last, mv] if self.game.redundant(mv, last));
         self.met += 1;
+        self.redundant.0 += u64::from(is_redundant);
         while self.unlisted.last().is_some_and(|&(above, _)| above >= depth) {
             self.unlisted.pop();
         }
@@ -96,6 +104,7 @@ impl<S: Puzzle> Memory<S> for VisitedTable<'_, S> {
         let old = self.visits.get(&key);
         if old.is_some_and(|old| old.spares(visit)) || self.is_dominated(&key, visit) {
             self.repeats += 1;
+            self.redundant.1 += u64::from(is_redundant);
             return Ok(false);
         }
         let listed = if old.is_some() {

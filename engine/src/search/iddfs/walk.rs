@@ -1,9 +1,9 @@
 //! The depth-first loop of a pass. It has an explicit stack, so it can be paused.
 
-use crate::game::Game;
+use crate::game::{Expansion, Game};
 use crate::limits::{Account, NodeCounter};
 use crate::store::BudgetedVec;
-use crate::{Moves, Puzzle, Reason, UNREACHABLE};
+use crate::{Puzzle, Reason, UNREACHABLE};
 
 /// Moves from one of the start states.
 #[derive(Clone)]
@@ -20,18 +20,24 @@ pub(super) enum End<M> {
 }
 
 /// A traversal's record of the states that it has visited.
-pub(super) trait Memory<S> {
-    /// Returns true if `state` needs searching at `depth`.
-    fn enter(&mut self, state: &S, depth: u32) -> Result<bool, Reason>;
+pub(super) trait Memory<S: Puzzle> {
+    /// True if the traversal skips no state for having met it. Only then can it skip redundant
+    /// moves, since each kind of pruning may count on a line that the other drops.
+    const FORGETS: bool = false;
+
+    /// Returns true if `state` needs searching at the end of this `line`.
+    fn enter(&mut self, state: &S, line: &[S::Move]) -> Result<bool, Reason>;
     /// Returns true if a higher bound would gain nothing by reaching `state` at `depth`.
     fn covers(&self, state: &S, depth: u32) -> bool;
 }
 
 struct Forgetful;
 
-impl<S> Memory<S> for Forgetful {
+impl<S: Puzzle> Memory<S> for Forgetful {
+    const FORGETS: bool = true;
+
     #[inline(always)]
-    fn enter(&mut self, _: &S, _: u32) -> Result<bool, Reason> {
+    fn enter(&mut self, _: &S, _: &[S::Move]) -> Result<bool, Reason> {
         Ok(true)
     }
 
@@ -51,22 +57,30 @@ pub(super) struct Node<S: Puzzle> {
 }
 
 pub(super) struct Walk<'r, S: Puzzle> {
-    game: Game<'r, S>,
-    bound: u32,
+    pub(super) game: Game<'r, S>,
+    pub(super) bound: u32,
+    /// Whether the walk takes the legal moves that are not redundant, in place of the candidates.
+    /// It cannot use both hooks, for the same reason as it then uses no table.
+    pub(super) skips_redundant: bool,
     /// The least f-value (depth plus heuristic) that exceeded the bound.
     pub(super) next_bound: u32,
     /// The nodes below `height` wait to be searched. Those above are stale, and will be
     /// overwritten.
-    stack: BudgetedVec<Node<S>>,
-    height: usize,
+    pub(super) stack: BudgetedVec<Node<S>>,
+    pub(super) height: usize,
     /// The move into the latest node at each depth from 1.
-    path: BudgetedVec<S::Move>,
+    pub(super) path: BudgetedVec<S::Move>,
 }
 
 impl<'r, S: Puzzle> Walk<'r, S> {
-    pub(super) fn new(game: Game<'r, S>, bound: u32, account: &Account) -> Self {
+    pub(super) fn new(
+        game: Game<'r, S>,
+        bound: u32,
+        skips_redundant: bool,
+        account: &Account,
+    ) -> Self {
         let (stack, path) = (BudgetedVec::new(account), BudgetedVec::new(account));
-        Self { game, bound, next_bound: UNREACHABLE, stack, height: 0, path }
+        Self { game, bound, skips_redundant, next_bound: UNREACHABLE, stack, height: 0, path }
     }
 
     pub(super) fn is_done(&self) -> bool {
@@ -114,15 +128,16 @@ impl<'r, S: Puzzle> Walk<'r, S> {
     }
 
     #[inline(always)]
-    fn run(
+    fn run<M: Memory<S>>(
         &mut self,
         game: Game<'_, S>,
         nodes: u64,
-        memory: &mut impl Memory<S>,
+        memory: &mut M,
         counter: &mut NodeCounter<'_>,
     ) -> Result<Option<u32>, Reason> {
         let rules = game.rules;
-        let mut moves = Moves::new();
+        let mut expansion = Expansion::default();
+        let skips_redundant = M::FORGETS && self.skips_redundant;
         let mut height = self.height;
         let mut goal = None;
         // An excess is an f-value minus `first_over`. For an f-value within the bound it wraps to a
@@ -140,11 +155,12 @@ impl<'r, S: Puzzle> Walk<'r, S> {
                 goal = Some(depth);
                 break;
             }
-            if !memory.enter(&state, depth)? {
+            if !memory.enter(&state, self.path.get(..depth as usize).unwrap_or_default())? {
                 continue;
             }
             counter.tick()?;
-            let moves = game.candidates(&state, &mut moves);
+            let mut successors = expansion.choose(game, &state, !skips_redundant);
+            let moves = successors.moves;
             self.stack.get_or_pad(height + moves.len(), {
                 let scrap = &state;
                 move || Node { state: scrap.clone(), depth: 0, estimate: 0, last: None }
@@ -154,11 +170,11 @@ impl<'r, S: Puzzle> Walk<'r, S> {
             // stack moves past it only if it lies within the bound.
             let mut free = &mut self.stack[height..];
             let room = free.len();
-            for &mv in moves.iter().rev() {
-                if last.is_some_and(|last| game.undoes(mv, last)) {
+            for (index, &mv) in moves.iter().enumerate().rev() {
+                if is_pruned(game, skips_redundant, mv, last) {
                     continue;
                 }
-                let child = state.apply(rules, mv);
+                let child = successors.play(&state, index);
                 let estimate = game.bound_after(&state, estimate, mv, &child);
                 let excess = offset.wrapping_add(estimate.into());
                 if excess < least_excess && !memory.covers(&child, depth + 1) {
@@ -172,4 +188,15 @@ impl<'r, S: Puzzle> Walk<'r, S> {
         (self.height, self.next_bound) = (height, (least_excess + first_over) as u32);
         Ok(goal)
     }
+}
+
+/// Returns true if a walk need not try `mv` after `last`.
+#[inline(always)]
+pub(super) fn is_pruned<S: Puzzle>(
+    game: Game<'_, S>,
+    skips_redundant: bool,
+    mv: S::Move,
+    last: Option<S::Move>,
+) -> bool {
+    last.is_some_and(|last| game.undoes(mv, last) || skips_redundant && game.redundant(mv, last))
 }

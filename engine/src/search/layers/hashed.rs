@@ -8,11 +8,11 @@
 //! traced backwards by expanding that round again to find each state's parent.
 
 use super::{Chain, FindGoal, Indexed, Layers, Pruning, Resident};
-use crate::game::{Game, Packer};
+use crate::game::{Expansion, Game, Packer};
 use crate::limits::{Meter, WorkerPool};
 use crate::persist::disk::{Age, LayerWriter};
 use crate::store::{BudgetedVec, Identity, StateSet, pack_all};
-use crate::{GameState, Moves, Reason, Stop};
+use crate::{GameState, Reason, Stop};
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
@@ -60,8 +60,8 @@ pub(crate) struct HashedLayers<'a, S: GameState, I> {
     pub(crate) round: Range<usize>,
     /// For each task of a round, its children for each shard in use.
     pub(crate) buckets: Vec<Vec<BudgetedVec<S>>>,
-    /// Each task's list of moves, kept since a small round may be a single node.
-    moves: Vec<Mutex<Moves<S::Move>>>,
+    /// Each task's buffers, kept since a small round may be a single node.
+    expansions: Vec<Mutex<Expansion<S>>>,
     /// How many tasks the current round has.
     tasks: usize,
     branching: usize,
@@ -81,7 +81,7 @@ impl<'a, S: GameState, I: Pruning<S>> HashedLayers<'a, S, I> {
             waiting: 0..0,
             round: 0..0,
             buckets: vec![vec![BudgetedVec::new(meter.account())]],
-            moves: vec![Mutex::default()],
+            expansions: vec![Mutex::default()],
             tasks: 1,
             branching: 8,
             round_bytes: ROUND_BYTES,
@@ -103,13 +103,13 @@ impl<'a, S: GameState, I: Pruning<S>> HashedLayers<'a, S, I> {
         let tasks = if parents >= WORTH_THREADS { self.buckets.len() } else { 1 };
         self.pool.each(tasks > 1, &mut self.buckets[..tasks], &|task, buckets| {
             let mut counter = meter.node_counter();
-            let mut list = self.moves[task].lock().unwrap_or_else(PoisonError::into_inner);
-            let mut moves = std::mem::take(&mut *list);
+            let mut kept = self.expansions[task].lock().unwrap_or_else(PoisonError::into_inner);
+            let mut expansion = std::mem::take(&mut *kept);
             for span in &round[round.len() * task / tasks..round.len() * (task + 1) / tasks] {
                 for state in states_of(&self.shards, span) {
                     counter.tick()?;
-                    for &mv in game.candidates(state, &mut moves) {
-                        let child = game.child(state, mv);
+                    for (_, child) in expansion.candidates(game, state).played(state) {
+                        let child = game.canonical(child);
                         if identity.keeps(&child, child_depth) {
                             let bucket = bucket_of(&child, identity, buckets.len());
                             buckets[bucket].push(child)?;
@@ -117,7 +117,7 @@ impl<'a, S: GameState, I: Pruning<S>> HashedLayers<'a, S, I> {
                     }
                 }
             }
-            *list = moves;
+            *kept = expansion;
             Ok(())
         })?;
         let children: usize =
@@ -201,7 +201,7 @@ impl<'a, S: GameState, I: Pruning<S>> HashedLayers<'a, S, I> {
         let (account, identity) = (self.meter.account(), self.identity);
         let tasks = if self.pool.size() == 1 { 1 } else { 4 * self.pool.size() };
         let buckets = || (0..1 << SHARD_BITS).map(|_| BudgetedVec::new(account)).collect();
-        self.moves.resize_with(tasks, Mutex::default);
+        self.expansions.resize_with(tasks, Mutex::default);
         self.buckets = (0..tasks).map(|_| buckets()).collect();
         for index in 0..self.shards[0].set.states().len() {
             self.add_child(self.shards[0].set.states()[index].clone())?;
@@ -226,11 +226,8 @@ impl<'a, S: GameState, I: Pruning<S>> HashedLayers<'a, S, I> {
 
     /// A parent of `child` among the spans of `round`, and its span.
     pub(crate) fn parent_in(&self, round: Range<u32>, child: &S) -> Option<(S, usize)> {
-        let game = self.game;
-        let mut moves = Moves::new();
-        let mut is_parent = |state: &&S| {
-            game.candidates(state, &mut moves).iter().any(|&mv| game.child(state, mv) == *child)
-        };
+        let expansion = &mut Expansion::default();
+        let mut is_parent = |state: &&S| self.game.leads_to(state, child, expansion);
         (round.start as usize..round.end as usize).find_map(|span| {
             let parent = states_of(&self.shards, &self.spans[span]).iter().find(&mut is_parent)?;
             Some((parent.clone(), span))

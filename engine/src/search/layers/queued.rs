@@ -1,35 +1,28 @@
-//! Layers of bulky states, whole or packed, in one queue.
+//! Layers of bulky states, whole or packed, in the order of their arrival.
 //!
 //! Such states cost most where they are made and freed, so a child that is known is dropped at once,
-//! while its memory is still in the cache. In a wide layer each thread gathers the new children of
-//! some parents in a small set, and those sets join the queue in order. The queue is then the same
-//! on any number of threads.
+//! while its memory is still in the cache. A wide layer is expanded in rounds. First each thread
+//! gathers the new children of some parents in a small set, and then each moves some shards of those
+//! sets into the visited set. The order of the states is the same on any number of threads.
 
 use super::{Chain, FindGoal, Indexed, Layers, Pruning, Resident};
-use crate::game::{Game, Packer};
-use crate::limits::{Meter, NodeCounter, WorkerPool};
+use crate::game::{Expansion, Game, Packer};
+use crate::limits::{Meter, WorkerPool};
 use crate::persist::disk::{Age, LayerWriter};
-use crate::store::{BudgetedVec, BulkySet, Key, Lookup};
-use crate::{GameState, Moves, Reason, Stop};
+use crate::store::{NOWHERE, ShardedSet};
+use crate::{GameState, Reason, Stop};
+use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 /// How many parents a thread takes at a time.
-const SHARE: usize = 256;
-const SHARES_A_THREAD: usize = 8;
-/// The parent of a state that a sweep was given.
-const NO_PARENT: u32 = u32::MAX;
-
-/// States, each with the position of its parent in the queue.
-pub(crate) struct Queue<S> {
-    pub(crate) set: BulkySet<S>,
-    parents: BudgetedVec<u32>,
-    key: Key,
-    /// The last state, if it is a goal.
-    goal: Option<S>,
-}
+const SHARE: usize = 128;
+const SHARES_A_THREAD: usize = 32;
+const SHARDS_A_THREAD: usize = 2;
+const MOST_SHARDS: usize = 64;
 
 /// What the threads of a sweep share.
-pub(crate) struct Expander<'a, S: GameState, I> {
+struct Expander<'a, S: GameState, I> {
     game: Game<'a, S>,
     identity: I,
     meter: &'a Meter<'a>,
@@ -40,106 +33,96 @@ pub(crate) struct Expander<'a, S: GameState, I> {
 pub(crate) struct QueuedLayers<'a, S: GameState, I> {
     expander: Expander<'a, S, I>,
     pool: WorkerPool,
-    pub(crate) queue: Queue<S>,
-    /// The states of the current layer that are not expanded yet.
-    pub(crate) waiting: Range<usize>,
-    /// For each share of a round, the children that the queue lacks.
-    pub(crate) shares: Vec<Queue<S>>,
-}
-
-impl<S: GameState> Queue<S> {
-    fn new(game: Game<'_, S>, meter: &Meter<'_>) -> Self {
-        let set = BulkySet::new(game.codec(), meter.account());
-        Self { set, parents: BudgetedVec::new(meter.account()), key: Key::default(), goal: None }
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.set.clear();
-        self.parents.clear();
-    }
+    pub(crate) visited: ShardedSet<S>,
+    /// The states of the current layer that are not expanded yet, by their order of arrival.
+    waiting: Range<usize>,
+    /// For each share of a round, the children that are new.
+    pub(crate) shares: Vec<ShardedSet<S>>,
+    /// The first share of the round that ends in a goal, and that goal.
+    goal: Mutex<Option<(usize, S)>>,
 }
 
 impl<S: GameState, I: Pruning<S>> Expander<'_, S, I> {
-    /// Adds `state` to `queue`, unless it or `known` has it.
+    /// Adds a state with its parent to `set`, unless that or `known` has it. Returns it if it is
+    /// new and a goal.
     #[inline]
     fn offer(
         &self,
-        state: S,
-        parent: u32,
-        known: Option<&BulkySet<S>>,
-        queue: &mut Queue<S>,
+        child: (S, u32),
+        known: Option<&ShardedSet<S>>,
+        set: &mut ShardedSet<S>,
         find_goal: &FindGoal<'_, S>,
-    ) -> Result<(), Reason> {
-        let Queue { set, parents, key, goal } = queue;
-        let mut lookup = known.unwrap_or(set).look_up(&state, self.identity, key)?;
-        if known.is_some() && matches!(lookup, Lookup::New { .. }) {
-            lookup = set.look_up_again(&state, self.identity, key)?;
-        }
-        if let Lookup::New { weaker } = lookup {
-            parents.push(parent)?;
-            let state = set.add(state, key, weaker, self.meter)?;
-            if find_goal(std::slice::from_ref(&state)).is_some() {
-                *goal = Some(state.into_owned());
-            }
-        }
-        Ok(())
+    ) -> Result<Option<S>, Reason> {
+        let added = set.add(child, known, self.identity, self.meter)?;
+        Ok(added
+            .filter(|state| find_goal(std::slice::from_ref(state)).is_some())
+            .map(Cow::into_owned))
     }
 
-    /// Adds the children of `parents` to `queue`, up to a goal. The parents are in `known`, or
-    /// else in `queue` itself.
+    /// Adds the children of `parents` to `set`, up to a goal, which it returns. The parents are in
+    /// `known`, or else in `set` itself.
     fn expand(
         &self,
         parents: Range<usize>,
-        known: Option<&BulkySet<S>>,
-        queue: &mut Queue<S>,
+        known: Option<&ShardedSet<S>>,
+        set: &mut ShardedSet<S>,
         find_goal: &FindGoal<'_, S>,
-    ) -> Result<(), Reason> {
-        let mut counter: NodeCounter<'_> = self.meter.node_counter();
-        let mut moves = Moves::new();
-        for parent in parents {
+    ) -> Result<Option<S>, Reason> {
+        let (mut counter, mut expansion) = (self.meter.node_counter(), Expansion::default());
+        for count in parents {
             counter.tick()?;
-            let unpacked = match known.unwrap_or(&queue.set) {
-                set if set.whole().is_none() => Some(set.get(parent)?.into_owned()),
-                _ => None,
-            };
-            // The queue may grow between two children, so the parent is borrowed anew for each.
-            fn borrow<'s, S: GameState>(
-                unpacked: &'s Option<S>,
-                set: &'s BulkySet<S>,
-                parent: usize,
-            ) -> &'s S {
-                unpacked.as_ref().unwrap_or_else(|| &set.whole().unwrap_or_default()[parent])
-            }
-            let state = borrow(&unpacked, known.unwrap_or(&queue.set), parent);
-            for (place, &mv) in self.game.candidates(state, &mut moves).iter().enumerate() {
-                self.meter.check_move(place)?;
-                let state = borrow(&unpacked, known.unwrap_or(&queue.set), parent);
-                let child = self.game.child(state, mv);
-                if self.identity.keeps(&child, self.depth + 1) {
-                    self.offer(child, parent as u32, known, queue, find_goal)?;
-                    if queue.goal.is_some() {
-                        return Ok(());
-                    }
+            let parent = known.unwrap_or(set).place(count);
+            let stored = known.unwrap_or(set).get(parent)?;
+            let mut successors = expansion.candidates(self.game, &stored);
+            let unpacked = if let Cow::Owned(state) = stored { Some(state) } else { None };
+            for index in 0..successors.moves.len() {
+                self.meter.check_move(index)?;
+                // The set may grow between two children, so a parent in it is borrowed anew for each.
+                let child = match &unpacked {
+                    Some(state) => successors.play(state, index),
+                    None => successors.play(&*known.unwrap_or(set).get(parent)?, index),
+                };
+                let child = self.game.canonical(child);
+                if self.identity.keeps(&child, self.depth + 1)
+                    && let Some(goal) = self.offer((child, parent), known, set, find_goal)?
+                {
+                    return Ok(Some(goal));
                 }
             }
         }
-        Ok(())
+        Ok(None)
     }
 }
 
 impl<'a, S: GameState, I: Pruning<S>> QueuedLayers<'a, S, I> {
     pub(crate) fn new(game: Game<'a, S>, identity: I, meter: &'a Meter<'a>) -> Self {
+        let shards = match meter.threads() {
+            1 => 1,
+            threads => (SHARDS_A_THREAD * threads).min(MOST_SHARDS).next_power_of_two(),
+        };
+        Self::with_shards(shards, game, identity, meter)
+    }
+
+    /// A sweep whose visited set has this many `shards`. With one, a state's place is the number of
+    /// states before it.
+    pub(crate) fn with_shards(
+        shards: usize,
+        game: Game<'a, S>,
+        identity: I,
+        meter: &'a Meter<'a>,
+    ) -> Self {
         Self {
             expander: Expander { game, identity, meter, depth: 0 },
             pool: WorkerPool::new(meter),
-            queue: Queue::new(game, meter),
+            visited: ShardedSet::new(shards, game.codec(), meter),
             waiting: 0..0,
             shares: Vec::new(),
+            goal: Mutex::new(None),
         }
     }
 
     pub(crate) fn next_layer(&mut self) {
-        self.waiting = self.waiting.end..self.queue.set.len();
+        self.waiting = self.waiting.end..self.visited.len();
         self.expander.depth += 1;
     }
 
@@ -148,18 +131,35 @@ impl<'a, S: GameState, I: Pruning<S>> QueuedLayers<'a, S, I> {
         &mut self,
         find_goal: &FindGoal<'_, S>,
     ) -> Result<Range<usize>, Reason> {
-        let Self { expander, pool, queue, waiting, shares } = self;
-        shares.resize_with(SHARES_A_THREAD * pool.size(), || {
-            Queue::new(expander.game, expander.meter)
-        });
-        let round = waiting.start..waiting.end.min(waiting.start + SHARE * shares.len());
+        let Self { expander, pool, visited, waiting, shares, goal } = self;
+        let count = waiting.len().div_ceil(SHARE).min(SHARES_A_THREAD * pool.size());
+        let new = || ShardedSet::new(visited.shards(), expander.game.codec(), expander.meter);
+        shares.resize_with(count.max(shares.len()), new);
+        let round = waiting.start..waiting.end.min(waiting.start + SHARE * count);
         waiting.start = round.end;
-        pool.each(round.len() > SHARE, shares, &|number, share| {
+        pool.each(count > 1, &mut shares[..count], &|number, share| {
             let first = round.start + number * SHARE;
             let parents = first..round.end.min(first + SHARE);
-            expander.expand(parents, Some(&queue.set), share, find_goal)
+            if let Some(found) = expander.expand(parents, Some(visited), share, find_goal)? {
+                let mut goal = goal.lock().unwrap_or_else(PoisonError::into_inner);
+                if goal.as_ref().is_none_or(|&(earlier, _)| number < earlier) {
+                    *goal = Some((number, found));
+                }
+            }
+            Ok(())
         })?;
         Ok(round)
+    }
+
+    /// Moves the shares into the visited set, up to the first that ends in a goal, and returns that.
+    fn absorb_round(&mut self) -> Result<Option<S>, Reason> {
+        let Expander { identity, meter, .. } = self.expander;
+        let goal = self.goal.get_mut().unwrap_or_else(PoisonError::into_inner).take();
+        if let Some((last, _)) = goal {
+            self.shares[last + 1..].iter_mut().for_each(ShardedSet::clear);
+        }
+        self.visited.absorb(&mut self.shares, identity, &self.pool, meter)?;
+        Ok(goal.map(|(_, goal)| goal))
     }
 
     /// Adds a state that no parent here has made. Returns it if it is new and a goal.
@@ -168,32 +168,12 @@ impl<'a, S: GameState, I: Pruning<S>> QueuedLayers<'a, S, I> {
         state: S,
         find_goal: &FindGoal<'_, S>,
     ) -> Result<Option<S>, Reason> {
-        self.expander.offer(state, NO_PARENT, None, &mut self.queue, find_goal)?;
-        Ok(self.queue.goal.take())
+        self.expander.offer((state, NOWHERE), None, &mut self.visited, find_goal)
     }
 
-    /// Moves the shares into the queue, up to the first that ends in a goal.
-    fn absorb_round(&mut self) -> Result<(), Reason> {
-        let Expander { identity, meter, .. } = self.expander;
-        let Queue { set, parents, goal, .. } = &mut self.queue;
-        for share in &mut self.shares {
-            let mut added = |position: usize| parents.push(share.parents[position]);
-            set.absorb(&mut share.set, identity, meter, &mut added)?;
-            share.clear();
-            if share.goal.is_some() {
-                *goal = share.goal.take();
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// The position of `state`, or of one that dominates it.
-    pub(crate) fn position(&self, state: &S) -> Option<usize> {
-        match self.queue.set.look_up(state, self.expander.identity, &mut Key::default()) {
-            Ok(Lookup::Found(position)) => Some(position),
-            _ => None,
-        }
+    /// The place of `state`, or of one that dominates it.
+    pub(crate) fn place_of(&self, state: &S) -> Option<u32> {
+        self.visited.find(state, self.expander.identity)
     }
 }
 
@@ -213,7 +193,7 @@ impl<S: GameState, I: Pruning<S>> Resident<S> for QueuedLayers<'_, S, I> {
         for state in states.drain(..) {
             self.add(state, &|_| None)?;
         }
-        let len = self.queue.set.len();
+        let len = self.visited.len();
         self.waiting = if age == Age::Old { len } else { self.waiting.start }..len;
         Ok(())
     }
@@ -228,14 +208,13 @@ impl<S: GameState, I: Pruning<S>> Resident<S> for QueuedLayers<'_, S, I> {
         packer: &Packer<'_, S>,
         writer: &mut LayerWriter<'_, '_>,
     ) -> Result<(), Reason> {
-        let set = &self.queue.set;
         let mut bytes = Vec::new();
-        for position in self.waiting.clone() {
-            match set.bytes(position) {
+        for place in self.waiting.clone().map(|count| self.visited.place(count)) {
+            match self.visited.bytes(place) {
                 Some(packed) if !packer.is_ranks() => writer.push(packed)?,
                 _ => {
                     bytes.clear();
-                    packer.pack(&*set.get(position)?, &mut bytes)?;
+                    packer.pack(&*self.visited.get(place)?, &mut bytes)?;
                     writer.push(&bytes)?;
                 }
             }
@@ -246,21 +225,21 @@ impl<S: GameState, I: Pruning<S>> Resident<S> for QueuedLayers<'_, S, I> {
 
 impl<S: GameState, I: Pruning<S>> Indexed<S> for QueuedLayers<'_, S, I> {
     fn contains(&self, state: &S) -> bool {
-        self.position(state).is_some()
+        self.place_of(state).is_some()
     }
 
     fn advance_to_goal(&mut self, find_goal: &FindGoal<'_, S>) -> Result<Option<S>, Reason> {
         while !self.waiting.is_empty() {
-            if self.pool.size() == 1 || self.waiting.len() < 2 * SHARE {
+            let goal = if self.pool.size() == 1 || self.waiting.len() < 4 * SHARE {
                 let parents = self.waiting.clone();
                 self.waiting.start = parents.end;
-                self.expander.expand(parents, None, &mut self.queue, find_goal)?;
+                self.expander.expand(parents, None, &mut self.visited, find_goal)?
             } else {
                 self.expand_round(find_goal)?;
-                self.absorb_round()?;
-            }
-            if self.queue.goal.is_some() {
-                return Ok(self.queue.goal.take());
+                self.absorb_round()?
+            };
+            if goal.is_some() {
+                return Ok(goal);
             }
         }
         self.next_layer();
@@ -268,15 +247,12 @@ impl<S: GameState, I: Pruning<S>> Indexed<S> for QueuedLayers<'_, S, I> {
     }
 
     fn chain_to(&self, last: S) -> Result<Chain<S>, Reason> {
-        let mut position = self.position(&last).ok_or(Reason::UnsoundHook)?;
+        let mut place = self.place_of(&last).ok_or(Reason::UnsoundHook)?;
         let mut chain = Vec::new();
-        loop {
+        while place != NOWHERE {
             self.expander.meter.check_step(chain.len())?;
-            chain.push(self.queue.set.get(position)?.into_owned());
-            match self.queue.parents[position] {
-                NO_PARENT => break,
-                parent => position = parent as usize,
-            }
+            chain.push(self.visited.get(place)?.into_owned());
+            place = self.visited.parent(place);
         }
         chain.reverse();
         Ok(chain)

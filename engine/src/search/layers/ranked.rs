@@ -6,7 +6,7 @@
 
 use super::rank_list::{self, Block, RankList};
 use super::{Chain, FindGoal, Layers, Resident};
-use crate::game::{Game, Packer};
+use crate::game::{Expansion, Game, Packer};
 use crate::hardware::{prefetch, tuned};
 use crate::limits::{Meter, WorkerPool};
 use crate::persist::disk::{Age, LayerWriter};
@@ -131,7 +131,7 @@ impl<'a, S: Ranked> RankedLayers<'a, S> {
         let reached = &*self.reached;
         let game = self.game;
         let mut counter = self.meter.node_counter();
-        let mut moves = Moves::new();
+        let mut expansion = Expansion::default();
         let (mut batch, mut len) = ([0; BATCH], 0);
         let mut untested = Vec::with_capacity(GROUP);
         let take_goal = |states: &mut Vec<S>| {
@@ -143,10 +143,10 @@ impl<'a, S: Ranked> RankedLayers<'a, S> {
             for rank in self.ranks.read(block) {
                 let state = S::unrank(game.rules, rank);
                 counter.tick()?;
-                let children = game.candidates(&state, &mut moves).iter();
+                let children = expansion.candidates(game, &state).played(&state);
                 let children = children.map(
                     #[inline(always)]
-                    |&mv| rank_of_child(game, &state, rank, mv),
+                    |child| rank_of_child(game, &state, rank, child),
                 );
                 if let Some(found) = &mut found {
                     for child in children {
@@ -278,7 +278,7 @@ impl<'a, S: Ranked> RankedLayers<'a, S> {
     fn chain_to(&self, last: S) -> Result<Chain<S>, Reason> {
         let game = self.game;
         let mut chain = vec![last];
-        let (mut moves, mut ways_back) = (Moves::new(), Moves::new());
+        let (mut expansion, mut ways_back) = (Expansion::default(), Moves::new());
         let mut steps = 0..;
         for blocks in (0..self.layers.len() - 1).rev().map(|layer| self.blocks(layer)) {
             let child = &chain[chain.len() - 1];
@@ -286,13 +286,12 @@ impl<'a, S: Ranked> RankedLayers<'a, S> {
             let neighbours = game
                 .candidates(child, &mut ways_back)
                 .iter()
-                .map(|&mv| game.child(child, mv))
+                .map(|&mv| game.canonical(game.play(child, mv)))
                 .filter(|state| self.ranks.holds(blocks, state.rank(game.rules)));
             let mut parent = None;
             for (state, step) in neighbours.chain(self.states(blocks)).zip(&mut steps) {
                 self.meter.check_step(step)?;
-                let moves = game.candidates(&state, &mut moves);
-                if moves.iter().any(|&mv| game.child(&state, mv) == *child) {
+                if game.leads_to(&state, child, &mut expansion) {
                     parent = Some(state);
                     break;
                 }
@@ -366,10 +365,14 @@ fn set_alone(bits: &[AtomicU64], rank: u64) {
     word.store(word.load(Relaxed) | 1 << (rank % 64), Relaxed);
 }
 
-/// The rank of the canonical state after `mv`, from a state that has this `rank`.
+/// The rank of the canonical form of `next`, the result of `mv` in a state that has this `rank`.
 #[inline(always)]
-fn rank_of_child<S: Ranked>(game: Game<'_, S>, state: &S, rank: u64, mv: S::Move) -> u64 {
-    let next = state.apply(game.rules, mv);
+fn rank_of_child<S: Ranked>(
+    game: Game<'_, S>,
+    state: &S,
+    rank: u64,
+    (mv, next): (S::Move, S),
+) -> u64 {
     let child = game.canonical(next.clone());
     if child == next {
         state.rank_after(game.rules, rank, mv, &next)

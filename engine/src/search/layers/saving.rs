@@ -2,12 +2,12 @@
 //! this file packs and unpacks the states.
 
 use super::{Chain, FindGoal, Layers, Pruning, Resident, canonical_forms};
-use crate::game::{Game, Objective, Packer, is_bulky};
+use crate::game::{Expansion, Game, Objective, Packer, is_bulky};
 use crate::limits::Meter;
 use crate::persist::disk::{Age, Deal, LayerWriter, PackedRules, PackedSweep, Records, Resumable};
 use crate::search::saved_work::{Solver, claim};
 use crate::store::{Framing, pack_all, unpack_all};
-use crate::{GameState, Moves, Reason, Stop};
+use crate::{GameState, Reason, Stop};
 
 /// What a sweep is for.
 pub(crate) enum Purpose<'p, S: GameState> {
@@ -84,15 +84,15 @@ impl<S: GameState, I: Pruning<S>> PackedRules for Rules<'_, S, I> {
         let batch_len = if is_bulky::<S>() { 1 } else { 256 };
         let mut counter = self.meter.node_counter();
         let (mut states, mut children) = (Vec::new(), Vec::new());
-        let (mut moves, mut records) = (Moves::new(), Records::new());
+        let (mut expansion, mut records) = (Expansion::default(), Records::new());
         unpack_all(&self.packer, parents, &mut states)?;
         let mut left = states.len();
         for state in &states {
             if depth.is_some() {
                 counter.tick()?;
             }
-            for &mv in self.game.candidates(state, &mut moves) {
-                let child = self.game.child(state, mv);
+            for (_, child) in expansion.candidates(self.game, state).played(state) {
+                let child = self.game.canonical(child);
                 if self.pruning.keeps(&child, depth.map_or(0, |depth| depth + 1)) {
                     children.push(child);
                 }

@@ -64,9 +64,12 @@ impl<S: TwoPlayer> Prober<S> for Abdada<'_, S> {
         let first = lead.nodes;
         lead.start(state, threshold);
         while lead.answer.is_none() && lead.nodes - first < alone {
-            let before = lead.nodes;
-            let ran = lead.run(table.room().min(alone).min(MOST_STINT), &mut table.alone(), None);
-            table.count_stores(lead.nodes - before);
+            let ran = lead.run(
+                table.room().min(alone).clamp(SLICE, MOST_STINT),
+                &mut table.alone(),
+                None,
+            );
+            table.count_stores(std::mem::take(&mut lead.stores));
             ran?;
             table.grow_if_full(self.meter)?;
             pause(table);
@@ -94,7 +97,6 @@ impl<S: TwoPlayer> Abdada<'_, S> {
             if let Some(answer) = self.members.iter().find_map(|member| member.0.answer) {
                 return Ok(answer);
             }
-            let before = self.nodes();
             let stint = table.room().clamp(LEAST_STINT, MOST_STINT) / self.members.len() as u64;
             let (is_over, failure) = (AtomicBool::new(false), OnceLock::new());
             self.pool.each(true, &mut self.members, &|_, Member(search)| {
@@ -108,14 +110,12 @@ impl<S: TwoPlayer> Abdada<'_, S> {
                 is_over.store(true, Relaxed);
                 Ok(())
             })?;
-            table.count_stores(self.nodes() - before);
+            table.count_stores(
+                self.members.iter_mut().map(|member| std::mem::take(&mut member.0.stores)).sum(),
+            );
             failure.into_inner().map_or(Ok(()), Err)?;
             table.grow_if_full(self.meter)?;
             pause(table);
         }
-    }
-
-    fn nodes(&self) -> u64 {
-        self.members.iter().map(|member| member.0.nodes).sum()
     }
 }

@@ -1,6 +1,7 @@
 //! Turns null-window searches into exact scores and best lines.
 
 use super::snapshot::Snapshots;
+use super::thresholds::Thresholds;
 use crate::game::{Game, Objective, Packer};
 use crate::limits::{Account, Meter};
 use crate::search::cycle::CycleWatch;
@@ -136,6 +137,8 @@ impl<S: TwoPlayer> ScoreSearch<'_, S> {
         let (low, high) = self.game.score_bounds(state);
         let [mut low, mut high] = [low, high].map(self.seen);
         let sees_scores = (self.seen)(i32::MAX) == i32::MAX;
+        let mut thresholds =
+            Thresholds::new(high.abs_diff(low) <= 2 || self.bounds_close_in(state));
         loop {
             if is_root && sees_scores && (Bounds { low, high }) != Bounds::ANY {
                 self.meter.prove(Known::ScoreBetween(low, high));
@@ -143,15 +146,23 @@ impl<S: TwoPlayer> ScoreSearch<'_, S> {
             if low >= high {
                 return if low == high { Ok(low) } else { Err(Reason::UnsoundHook.into()) };
             }
-            // A threshold far from the score is settled much sooner, so the outer ones come first.
-            let middle = ((i64::from(low) + i64::from(high)) >> 1) as i32;
-            let threshold = if middle <= 0 { middle.min(low / 2) } else { middle.max(high / 2) };
-            let threshold = threshold.clamp(low, high - 1);
-            match self.probe(state, threshold)? {
-                bound if bound > threshold => low = bound,
-                bound => high = bound,
-            }
+            let (threshold, nodes) = (thresholds.next(low, high), self.meter.stats().nodes);
+            let bound = self.probe(state, threshold)?;
+            (low, high) = if bound > threshold { (bound, high) } else { (low, bound) };
+            thresholds.note((low, high), bound > threshold, self.meter.stats().nodes - nodes);
         }
+    }
+
+    /// Returns true if a few moves from `start` change the width of the game's own bounds.
+    fn bounds_close_in(&self, start: &S) -> bool {
+        let width = |state: &S| {
+            let (low, high) = self.game.score_bounds(state);
+            high.abs_diff(low)
+        };
+        let next = |state: &S| Some(self.game.play(state, *self.game.legal_moves(state).first()?));
+        let line = std::iter::successors(next(start), next);
+        let first = width(start);
+        line.take(4).any(|state| width(&state) != first)
     }
 
     /// The principal variation from `start`, which has this `score`. It is played on the literal

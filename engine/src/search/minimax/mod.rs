@@ -5,15 +5,20 @@
 //! a transposition table keeps the bounds that each one proved, and a few of them pin the score
 //! down. There is no depth limit and no evaluation function: every score is exact.
 //!
-//! `driver` chooses the thresholds and extracts the principal variation. `null_window` is one
-//! thread's search, and `abdada` runs it in parallel. `order` learns a move ordering, and
-//! `snapshot` checkpoints the transposition table.
+//! `driver` runs the searches at the `thresholds`, and extracts the principal variation.
+//! `null_window` is one thread's search over the positions of `child`, and `abdada` runs it in
+//! parallel. `order` learns a move ordering, and `depths` learns where the table pays; elsewhere
+//! `bare` searches without it. `snapshot` checkpoints the table.
 
 mod abdada;
+mod bare;
+mod child;
+mod depths;
 mod driver;
 mod null_window;
 mod order;
 mod snapshot;
+mod thresholds;
 
 pub(crate) use abdada::alpha_beta;
 pub(crate) use driver::{Method, Pause, Prober, ScoreTable};
@@ -44,7 +49,7 @@ impl<M> Verdict<M> {
 
 /// Finds the exact score of a position, and a principal variation.
 ///
-/// It uses `candidates`, `canonical` and `score_bounds`, and several threads on a hard position.
+/// It uses `candidates`, `canonical`, `score_bounds` and `banked`, and several threads on a hard position.
 /// It stops with [`Reason::Cycle`](crate::Reason::Cycle) if the answer depends on a cycle. [`Minimax`] answers several
 /// questions from one table.
 ///
@@ -61,7 +66,32 @@ pub fn minimax<S: TwoPlayer>(
     start: &S,
     limits: &Limits,
 ) -> Report<Verdict<S::Move>> {
-    Minimax::new(rules, limits).verdict(start)
+    verdict(alpha_beta(), Game::new(rules), start, limits)
+}
+
+/// The score and the principal variation that a `method` finds, with a table of its own.
+pub(crate) fn verdict<S: TwoPlayer>(
+    method: Method<S>,
+    game: Game<'_, S>,
+    start: &S,
+    limits: &Limits,
+) -> Report<Verdict<S::Move>> {
+    ScoreTable::new(limits).verdict(method, game, start, limits)
+}
+
+impl<S: TwoPlayer> ScoreTable<S> {
+    fn verdict(
+        &mut self,
+        method: Method<S>,
+        game: Game<'_, S>,
+        start: &S,
+        limits: &Limits,
+    ) -> Report<Verdict<S::Move>> {
+        self.search(method, game, limits, |search| {
+            let score = search.score(start)?;
+            Ok(Verdict { score, line: search.best_line(start, score, itself)? })
+        })
+    }
 }
 
 /// A [`minimax`] solver that keeps its transposition table from one position to the next.
@@ -101,10 +131,7 @@ impl<'r, S: TwoPlayer> Minimax<'r, S> {
 
     /// The exact score, and a principal variation.
     pub fn verdict(&mut self, state: &S) -> Report<Verdict<S::Move>> {
-        self.table.search(alpha_beta(), self.game, &self.limits, |search| {
-            let score = search.score(state)?;
-            Ok(Verdict { score, line: search.best_line(state, score, itself)? })
-        })
+        self.table.verdict(alpha_beta(), self.game, state, &self.limits)
     }
 
     /// The exact score of every legal move, for the player who makes it.

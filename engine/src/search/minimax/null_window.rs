@@ -4,21 +4,19 @@
 //! It is fail-soft: the answer is a lower bound on the score if it is above the threshold, and
 //! otherwise an upper bound.
 
+use super::bare::BareSearch;
+use super::child::{Child, Turn};
+use super::depths::Depths;
 use super::order::{LearntOrder, MoveId};
-use crate::game::Game;
+use crate::game::{Expansion, Game};
 use crate::limits::{Meter, NodeCounter};
 use crate::search::cycle::CycleWatch;
-use crate::store::{Access, Bounds, BudgetedVec, hash_of};
-use crate::{Moves, Stop, TwoPlayer};
+use crate::store::{Access, Bounds, BudgetedVec, Proved};
+use crate::{Stop, TwoPlayer};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Threads avoid each other's subtrees down to this depth. Below it, subtrees are too small.
 const SHARED_DEPTH: usize = 16;
-
-/// Where subtrees have more nodes than this, every child is looked up before any is searched. This
-/// is known as an enhanced transposition cutoff.
-const WORTH_LOOKING_AHEAD: u64 = 6;
-const DEPTHS: usize = 64;
 
 /// The hashes of positions that threads are searching. It only orders moves, so a clash is harmless.
 pub(super) struct InProgress(Vec<AtomicU64>);
@@ -53,13 +51,12 @@ impl InProgress {
 struct Frame<S> {
     state: S,
     hash: u64,
+    turn: Turn,
     threshold: i32,
     /// The best bound that any move has returned so far.
     best: i32,
     /// The most that the score can be.
     ceiling: i32,
-    /// Whether the parent's player is to move here too.
-    same_player: bool,
     /// How many more moves may be put off because another thread is on them.
     may_defer: u32,
     /// Where this position's children begin on the stack of children.
@@ -67,33 +64,11 @@ struct Frame<S> {
     nodes_before: u64,
     /// Whether the player to move is that of the root.
     is_root_player: bool,
+    /// The index of the move that is being tried, and of the one to try first the next time.
+    index: u8,
+    best_index: u8,
     /// The move that is being tried, if the order learns from it.
     tried: Option<MoveId>,
-}
-
-/// A canonical position waiting its turn.
-struct Child<S> {
-    state: S,
-    hash: u64,
-    same_player: bool,
-    merit: f32,
-    id: Option<MoveId>,
-}
-
-impl<S: TwoPlayer> Child<S> {
-    #[inline(always)]
-    fn new(state: S, same_player: bool) -> Self {
-        Self { hash: hash_of(&state), state, same_player, merit: f32::MIN, id: None }
-    }
-
-    /// The bounds on the child's score from `score_bounds` and the transposition table, from the
-    /// parent's point of view.
-    #[inline(always)]
-    fn known_to_parent(&self, game: Game<'_, S>, table: &mut Access<'_, S>) -> Bounds {
-        let (low, high) = game.score_bounds(&self.state);
-        let known = Bounds { low, high }.meet(table.get(&self.state, self.hash));
-        if self.same_player { known } else { Bounds { low: -known.high, high: -known.low } }
-    }
 }
 
 pub(super) struct NullWindowSearch<'a, S: TwoPlayer> {
@@ -104,12 +79,14 @@ pub(super) struct NullWindowSearch<'a, S: TwoPlayer> {
     path: BudgetedVec<Frame<S>>,
     /// The untried children of every frame, each frame's next one last.
     children: BudgetedVec<Child<S>>,
-    moves: Moves<S::Move>,
+    expansion: Expansion<S>,
+    bare: BareSearch<S>,
     watch: CycleWatch,
     order: LearntOrder<S::Move>,
-    /// Eight times the running mean of the nodes below a frame, by depth.
-    typical_work: [u64; DEPTHS],
+    depths: Depths,
     pub(super) nodes: u64,
+    /// The stores that the table has not been told of yet.
+    pub(super) stores: u64,
     pub(super) answer: Option<i32>,
 }
 
@@ -121,11 +98,13 @@ impl<'a, S: TwoPlayer> NullWindowSearch<'a, S> {
             root: None,
             path: BudgetedVec::new(meter.account()),
             children: BudgetedVec::new(meter.account()),
-            moves: Moves::new(),
+            expansion: Expansion::default(),
+            bare: BareSearch::new(),
             watch: CycleWatch::new(),
             order: LearntOrder::new(game),
-            typical_work: [0; DEPTHS],
+            depths: Depths::new(),
             nodes: 0,
+            stores: 0,
             answer: None,
         }
     }
@@ -135,7 +114,7 @@ impl<'a, S: TwoPlayer> NullWindowSearch<'a, S> {
         self.path.clear();
         self.children.clear();
         self.answer = None;
-        self.root = Some((Child::new(self.game.canonical(state.clone()), true), threshold));
+        self.root = Some((Child::new(self.game, state.clone(), true, 0), threshold));
     }
 
     /// Searches about `nodes` more nodes, or until there is an answer.
@@ -189,15 +168,14 @@ impl<'a, S: TwoPlayer> NullWindowSearch<'a, S> {
                         }
                     }
                     let Some(child) = self.children.pop() else { break };
-                    frame.tried = child.id;
-                    let threshold =
-                        if child.same_player { frame.threshold } else { !frame.threshold };
-                    (child, threshold)
+                    (frame.tried, frame.index) = (child.id, child.index);
+                    (child, frame.threshold)
                 }
             };
-            let (same_player, hash) = (child.same_player, child.hash);
-            match (self.enter(game, child, threshold, table, &mut counter)?, shared) {
-                (Some(answer), _) => self.report(answer, same_player),
+            let (turn, hash) = (child.turn, child.hash);
+            match (self.enter(game, child, turn.threshold(threshold), table, &mut counter)?, shared)
+            {
+                (Some(answer), _) => self.report(turn.for_parent(answer)),
                 (None, Some(busy)) => busy.claim(hash),
                 (None, None) => {}
             }
@@ -210,97 +188,108 @@ impl<'a, S: TwoPlayer> NullWindowSearch<'a, S> {
     fn enter(
         &mut self,
         game: Game<'_, S>,
-        Child { state, hash, same_player, .. }: Child<S>,
+        mut child: Child<S>,
         threshold: i32,
         table: &mut Access<'_, S>,
         counter: &mut NodeCounter<'_>,
     ) -> Result<Option<i32>, Stop> {
-        let (low, high) = game.score_bounds(&state);
-        let bounds = Bounds { low, high };
+        let (bounds, depth) = (child.own_bounds(game), self.path.len());
         if let Some(answer) = bounds.answer(threshold) {
             return Ok(Some(answer));
         }
-        let bounds = bounds.meet(table.get(&state, hash));
+        let Child { state, hash, turn, .. } = child;
+        let proved = table.get(&state, hash);
+        let bounds = bounds.meet(proved.bounds);
         if let Some(answer) = bounds.answer(threshold) {
+            self.depths.note_hit(depth);
             return Ok(Some(answer));
         }
-        counter.tick()?;
-        self.nodes += 1;
-        if game.candidates(&state, &mut self.moves).is_empty()
-            && game.moves(&state, &mut self.moves).is_empty()
-        {
-            let score = game.final_score(&state);
-            assert!(score > i32::MIN, "a score must lie within ±i32::MAX");
-            return Ok(Some(score));
-        }
-        let first_child = self.children.len();
-        for &mv in self.moves.iter().rev() {
-            let child = Child::new(game.child(&state, mv), state.moves_again(game.rules, mv));
-            table.prefetch(child.hash);
-            self.children.push(child)?;
-        }
-        let is_root_player =
-            self.path.last().is_none_or(|parent| parent.is_root_player == same_player);
-        let refutation = if self.order.applies(game, &state, &self.moves) {
-            self.sort_children(game, is_root_player, threshold, table)
-        } else if self.typical_work[self.path.len() % DEPTHS] > 8 * WORTH_LOOKING_AHEAD {
-            let floor = |child: &Child<S>| child.known_to_parent(game, table).low;
-            self.children[first_child..].iter().map(floor).find(|&low| low > threshold)
-        } else {
-            None
-        };
-        if let Some(low) = refutation {
-            self.children.truncate(first_child);
-            table.narrow(state, hash, Bounds { low, ..bounds }, 1);
-            return Ok(Some(low));
-        }
-        self.path.push(Frame {
+        let mut frame = Frame {
             state,
             hash,
+            turn,
             threshold,
             best: i32::MIN,
             ceiling: bounds.high,
-            same_player,
-            may_defer: self.moves.len() as u32,
-            first_child,
-            nodes_before: self.nodes,
-            is_root_player,
+            may_defer: 0,
+            first_child: self.children.len(),
+            nodes_before: self.nodes + 1,
+            is_root_player: self
+                .path
+                .last()
+                .is_none_or(|parent| parent.is_root_player == turn.same_player),
+            index: 0,
+            best_index: proved.best,
             tried: None,
-        })?;
+        };
+        if self.depths.is_bare(depth) {
+            let (answer, nodes) = self.bare.run(game, (&frame.state, threshold), counter);
+            self.nodes += nodes;
+            match answer {
+                Some(answer) => frame.best = answer,
+                None => self.depths.stop_being_bare(depth),
+            }
+        }
+        if frame.best == i32::MIN {
+            counter.tick()?;
+            self.nodes += 1;
+            if !self.expand(game, &mut frame, table)? {
+                return Ok(Some(game.final_score(&frame.state)));
+            }
+        }
+        self.stores += 1;
+        self.path.push(frame)?;
         self.watch.check(&self.path, |frame| &frame.state, self.meter)?;
         Ok(None)
     }
 
-    /// Sorts the children just listed, or finds one whose score is known to be above `threshold`.
+    /// Stacks the children of a new frame, the most promising last, unless one is already known to
+    /// settle it. Returns false if the game is over.
     #[inline(always)]
-    fn sort_children(
+    fn expand(
         &mut self,
         game: Game<'_, S>,
-        player: bool,
-        threshold: i32,
+        frame: &mut Frame<S>,
         table: &mut Access<'_, S>,
-    ) -> Option<i32> {
-        let first_child = self.children.len() - self.moves.len();
-        let children = &mut self.children[first_child..];
-        for (child, &mv) in children.iter_mut().rev().zip(self.moves.iter()) {
-            let known = child.known_to_parent(game, table);
-            if known.low > threshold {
-                return Some(known.low);
-            }
-            if known.high > threshold {
-                (child.merit, child.id) =
-                    self.order.merit(game, (player, mv), (&child.state, child.same_player));
+    ) -> Result<bool, Stop> {
+        let (state, depth) = (&frame.state, self.path.len());
+        let mut successors = self.expansion.candidates_or_legal(game, state);
+        let moves = successors.moves;
+        for (index, &mv) in moves.iter().enumerate() {
+            let same_player = state.moves_again(game.rules, mv);
+            let child = Child::new(game, successors.play(state, index), same_player, index);
+            table.prefetch(child.hash);
+            self.children.push(child)?;
+        }
+        let children = &mut self.children[frame.first_child..];
+        children.reverse();
+        let sorts = self.order.applies(game, state, moves);
+        if sorts || self.depths.looks_ahead(depth) {
+            for (child, &mv) in children.iter_mut().rev().zip(moves) {
+                let known = child.own_bounds(game).meet(table.get(&child.state, child.hash).bounds);
+                let (low, high) = child.turn.bounds_for_parent(known);
+                if low > frame.threshold {
+                    self.depths.note_hit(depth + 1);
+                    (frame.best, frame.best_index) = (low, child.index);
+                    return Ok(true);
+                }
+                if sorts && high > frame.threshold {
+                    let next = (&child.state, child.turn.same_player);
+                    (child.merit, child.id) =
+                        self.order.merit(game, (frame.is_root_player, mv), next);
+                }
             }
         }
-        // The lists are short, and the library's stable sort is a great deal of code for each game.
-        for next in 1..children.len() {
-            let mut at = next;
-            while at > 0 && children[at - 1].merit > children[at].merit {
-                children.swap(at - 1, at);
-                at -= 1;
-            }
+        if sorts {
+            sort_by_merit(children);
         }
-        None
+        if frame.best_index > 0 {
+            let best = children.iter().position(|child| child.index == frame.best_index);
+            (best.map_or(0..0, |best| best + 1..children.len()))
+                .for_each(|at| children.swap(at - 1, at));
+        }
+        frame.may_defer = moves.len() as u32;
+        Ok(!moves.is_empty())
     }
 
     /// Closes the top frame, whose answer is its `best`.
@@ -310,41 +299,53 @@ impl<'a, S: TwoPlayer> NullWindowSearch<'a, S> {
         self.children.truncate(frame.first_child);
         let bounds = Bounds::of_answer(frame.best, frame.threshold, frame.ceiling);
         let work = self.nodes - frame.nodes_before;
-        let typical = &mut self.typical_work[self.path.len() % DEPTHS];
-        *typical = *typical - *typical / 8 + work;
-        table.narrow(frame.state, frame.hash, bounds, work);
+        self.depths.note_search(self.path.len(), work);
+        table.narrow(frame.state, frame.hash, Proved { bounds, best: frame.best_index }, work);
         if let Some(busy) = busy.filter(|_| self.path.len() < SHARED_DEPTH) {
             busy.release(frame.hash);
         }
-        self.report(frame.best, frame.same_player);
+        self.report(frame.turn.for_parent(frame.best));
     }
 
+    /// Gives the top frame the answer for the move that it has tried.
     #[inline(always)]
-    fn report(&mut self, answer: i32, same_player: bool) {
-        match self.path.last_mut() {
-            Some(frame) => {
-                frame.best = frame.best.max(if same_player { answer } else { -answer });
-                if let Some(id) = frame.tried {
-                    let nodes = self.nodes - frame.nodes_before + 1;
-                    self.order.note(id, frame.best > frame.threshold, nodes);
-                }
-            }
-            None => self.answer = Some(answer),
+    fn report(&mut self, answer: i32) {
+        let Some(frame) = self.path.last_mut() else {
+            self.answer = Some(answer);
+            return;
+        };
+        frame.best = frame.best.max(answer);
+        frame.best_index = if answer > frame.threshold { frame.index } else { frame.best_index };
+        if let Some(id) = frame.tried {
+            self.order.note(id, answer > frame.threshold, self.nodes - frame.nodes_before + 1);
         }
     }
 
     /// Unwinds to the shallowest frame that another thread has solved in the meantime.
+    #[inline(never)]
     fn drop_what_others_settled(&mut self, table: &mut Access<'_, S>, busy: &InProgress) {
         let settled = self.path.iter().take(SHARED_DEPTH).enumerate().find_map(|(depth, frame)| {
-            Some((depth, table.get(&frame.state, frame.hash).answer(frame.threshold)?))
+            Some((depth, table.get(&frame.state, frame.hash).bounds.answer(frame.threshold)?))
         });
         if let Some((depth, answer)) = settled {
             for frame in self.path.iter().take(SHARED_DEPTH).skip(depth + 1) {
                 busy.release(frame.hash);
             }
             self.path.truncate(depth + 1);
+            self.children.truncate(self.path[depth].first_child);
             self.path[depth].best = answer;
-            self.leave(table, Some(busy));
+        }
+    }
+}
+
+/// The lists are short, and the library's stable sort is a great deal of code for each game.
+#[inline(always)]
+fn sort_by_merit<S>(children: &mut [Child<S>]) {
+    for next in 1..children.len() {
+        let mut at = next;
+        while at > 0 && children[at - 1].merit > children[at].merit {
+            children.swap(at - 1, at);
+            at -= 1;
         }
     }
 }

@@ -61,7 +61,7 @@ impl<S: GameState> PackedTable for (&mut TranspositionTable<S>, &Packer<'_, S>) 
     fn insert(&mut self, state: &[u8], bounds: Bounds, work: u8) -> Result<(), Reason> {
         let state = self.1.unpack(state)?;
         let hash = hash_of(&state);
-        self.0.alone().narrow(state, hash, bounds, 1 << work.min(63));
+        self.0.alone().narrow(state, hash, bounds.into(), 1 << work.min(63));
         Ok(())
     }
 

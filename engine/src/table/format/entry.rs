@@ -16,6 +16,9 @@ pub enum ValueKind {
     Grundy,
     /// The distances of a pattern database, which belong to no game.
     Estimate,
+    /// The score of the player to move, with no distance, for all positions up to this size. A key
+    /// stands for every position that is the same once its points are banked.
+    Endgame(u32),
 }
 
 /// A value with its distance. The greater of two is the better for the player to move.
@@ -75,6 +78,15 @@ impl Entry {
         self.low == self.high
     }
 
+    /// The entry of a position that is this one's with a banked `lead`.
+    pub(crate) fn plus(self, lead: i32) -> Self {
+        let plus = |value: TimedValue| match value.amount.abs() {
+            i64::MAX => value,
+            _ => TimedValue { amount: value.amount + i64::from(lead), ..value },
+        };
+        Self { low: plus(self.low), high: plus(self.high) }
+    }
+
     /// The bounds on the best of some choices. With no choices, that is the worst value.
     pub(crate) fn best_of(choices: impl Iterator<Item = Self>) -> Self {
         choices.fold(Self::exact(TimedValue::WORST), Self::or)
@@ -87,6 +99,11 @@ impl Entry {
 }
 
 impl ValueKind {
+    /// The size of the largest positions, if this is an endgame table.
+    pub fn endgame_size(self) -> Option<u32> {
+        if let Self::Endgame(size) = self { Some(size) } else { None }
+    }
+
     /// What is known of a state that has no entry.
     pub(crate) fn unknown(self) -> Entry {
         Entry {
@@ -110,7 +127,7 @@ impl ValueKind {
     }
 
     /// The value of a move to a state whose value is `value`. In a puzzle the move's `label` is its
-    /// cost. In a game it is 1 if the same player moves again, and else 0.
+    /// cost. In a game it is 1 if the same player moves again, and else 0, plus twice any banked lead.
     #[inline]
     pub(crate) fn before(self, value: TimedValue, label: u32) -> TimedValue {
         let TimedValue { amount, tempo } =
@@ -118,6 +135,10 @@ impl ValueKind {
         match (self, amount) {
             _ if amount.abs() == i64::MAX => TimedValue::of(amount),
             (Self::Cost, _) => TimedValue { amount: amount - i64::from(label), tempo: tempo - 1 },
+            (Self::Endgame(_), _) => {
+                let lead = i64::from(label.cast_signed() >> 1);
+                TimedValue::of(amount + if self.passes_turn(label) { -lead } else { lead })
+            }
             (_, 0) => TimedValue::ZERO,
             _ => TimedValue { amount, tempo: tempo - amount.signum() },
         }
@@ -132,7 +153,7 @@ impl ValueKind {
 
     #[inline]
     pub(crate) fn passes_turn(self, label: u32) -> bool {
-        self != Self::Cost && label == 0
+        self != Self::Cost && label & 1 == 0
     }
 }
 
@@ -155,7 +176,7 @@ impl ValueKind {
     pub(crate) fn split(self, entry: Entry) -> (String, Option<u64>) {
         let Entry { low, high } = entry;
         let has_distance = entry.is_exact()
-            && self != Self::Estimate
+            && !matches!(self, Self::Estimate | Self::Endgame(_))
             && (self == Self::Grundy || low != self.endless());
         let bounds = |low: i64, high: i64| match (low == -i64::MAX, high == i64::MAX) {
             _ if low == high => low.to_string(),
@@ -185,7 +206,7 @@ impl ValueKind {
             _ if entry == self.unknown() => return "unknown".to_owned(),
             Self::Cost if entry.high == TimedValue::WORST => value,
             Self::Cost => format!("cost {value}"),
-            Self::Score => format!("score {value}"),
+            Self::Score | Self::Endgame(_) => format!("score {value}"),
             Self::Grundy => format!("Grundy value {value}"),
             Self::Outcome | Self::Estimate => value,
         };

@@ -4,13 +4,15 @@ use super::ValueKind;
 use super::frame::{self, damaged, unreadable};
 use crate::persist::RulesId;
 use crate::{Reason, Stop};
+use postcard::take_from_bytes;
 use std::io::{self, BufRead, BufReader, Read, Write};
 
 pub(super) const MAGIC: &[u8; 16] = b"gamesearch table";
-/// The latest version. Version 1 has the same layout, but its input is read as release 0.2 read it.
-pub(super) const FORMAT_VERSION: u32 = 2;
+/// The latest version. Only an endgame table needs it. In version 1, the input is read as release 0.2
+/// read it.
+pub(super) const FORMAT_VERSION: u32 = 3;
 
-/// The kinds of values, in the order of their numbers in a file.
+/// The kinds of values, in the order of their numbers in a file. Endgames have the next number.
 const KINDS: [ValueKind; 5] =
     [ValueKind::Cost, ValueKind::Outcome, ValueKind::Score, ValueKind::Grundy, ValueKind::Estimate];
 
@@ -36,14 +38,20 @@ pub struct Header {
     pub kind: ValueKind,
 }
 
-/// The last of these is the length of the input.
-type HeaderFields = (String, String, Vec<(String, String)>, bool, bool, u32, u64);
+/// After these come the size of an endgame table, and the length of the input.
+type HeaderFields = (String, String, Vec<(String, String)>, bool, bool, u32);
 
 impl Header {
     /// The header of a table that a program makes through the library.
     pub(crate) fn of_library(kind: ValueKind, rules: &RulesId) -> Self {
         let (problem, options, rules) = (String::new(), Vec::new(), rules.as_str().to_owned());
-        Self { version: 1, problem, rules, options, is_misere: false, is_proof: false, kind }
+        let version = Self::version_for(kind, 1);
+        Self { version, problem, rules, options, is_misere: false, is_proof: false, kind }
+    }
+
+    /// The oldest version from `least` on that can hold values of this `kind`.
+    pub(crate) fn version_for(kind: ValueKind, least: u32) -> u32 {
+        kind.endgame_size().map_or(least, |_| 3)
     }
 
     /// The options, as pairs of a name and a value.
@@ -54,9 +62,11 @@ impl Header {
     /// Writes the header's frame, and returns its length. The `input` may be large, so it is not copied.
     pub(super) fn write(&self, input: &str, out: &mut dyn Write) -> io::Result<u64> {
         let Self { problem, rules, options, is_misere, is_proof, kind, .. } = self;
-        let kind = KINDS.iter().take_while(|&other| other != kind).count() as u32;
-        let fields = (problem, rules, options, is_misere, is_proof, kind, input.len() as u64);
-        let payload = [&*frame::to_bytes(&fields), input.as_bytes()];
+        let number = KINDS.iter().take_while(|&other| other != kind).count() as u32;
+        let mut fields = frame::to_bytes(&(problem, rules, options, is_misere, is_proof, number));
+        fields.extend(kind.endgame_size().iter().flat_map(frame::to_bytes));
+        fields.extend(frame::to_bytes(&(input.len() as u64)));
+        let payload = [&*fields, input.as_bytes()];
         let head = frame::head(&payload).filter(|_| payload[0].len() as u64 <= MOST_FIELD_BYTES);
         out.write_all(
             &head.ok_or_else(|| io::Error::other("the input is too large for a table"))?,
@@ -86,14 +96,21 @@ impl Header {
         if head[4..] != checksum.finalize().to_le_bytes() {
             return Err(damaged("the header fails its checksum"));
         }
-        let fields = postcard::take_from_bytes::<HeaderFields>(&opening).ok();
-        let fills_frame = |(fields, rest): &(HeaderFields, &[u8])| {
-            fields.6 == len - (opening.len() - rest.len()) as u64
+        let malformed = || damaged("the header is malformed");
+        let ((problem, rules, options, is_misere, is_proof, number), rest): (HeaderFields, _) =
+            take_from_bytes(&opening).map_err(|_| malformed())?;
+        let (kind, rest) = match KINDS.get(number as usize) {
+            Some(&kind) => (kind, rest),
+            None if number as usize == KINDS.len() && version >= 3 => {
+                let (size, rest) = take_from_bytes(rest).map_err(|_| malformed())?;
+                (ValueKind::Endgame(size), rest)
+            }
+            None => return Err(damaged("its values are of no known kind")),
         };
-        let ((problem, rules, options, is_misere, is_proof, kind, input_len), _) =
-            fields.filter(fills_frame).ok_or_else(|| damaged("the header is malformed"))?;
-        let kind =
-            *KINDS.get(kind as usize).ok_or_else(|| damaged("its values are of no known kind"))?;
+        let (input_len, rest): (u64, _) = take_from_bytes(rest).map_err(|_| malformed())?;
+        if input_len != len - (opening.len() - rest.len()) as u64 {
+            return Err(malformed());
+        }
         Ok((Self { version, problem, rules, options, is_misere, is_proof, kind }, input_len))
     }
 }

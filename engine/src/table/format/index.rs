@@ -29,6 +29,8 @@ pub(crate) struct RankSet {
     /// The low half of a word has the bits of 32 ranks. The high half counts the bits before them.
     words: BudgetedVec<AtomicU64>,
     len: usize,
+    /// True if there is no gap among the ranks, so that each is its own number.
+    is_full: bool,
 }
 
 /// Where the last key was found, since the next one is often near.
@@ -47,7 +49,9 @@ impl RankSet {
             *word = len << 32 | u64::from(bits);
             len += u64::from(bits.count_ones());
         }
-        Ok(Self { words, len: len as usize })
+        let set = Self { words, len: len as usize, is_full: false };
+        let last = len.saturating_sub(1);
+        Ok(Self { is_full: set.number_of(last) == last as u32, ..set })
     }
 
     #[inline(always)]
@@ -87,6 +91,7 @@ impl Index {
     pub(crate) fn key(&self, number: usize, cursor: &mut KeyCursor) -> StateKey<'_> {
         match self {
             Self::Hashed(set) => set.key(number),
+            Self::Ranked(set) if set.is_full => StateKey::Rank(number as u64),
             Self::Ranked(set) => StateKey::Rank(set.rank(number, cursor)),
         }
     }
@@ -94,6 +99,9 @@ impl Index {
     pub(crate) fn number_of(&self, key: StateKey<'_>) -> Option<usize> {
         match (self, key) {
             (Self::Hashed(set), _) => set.number_of(key),
+            (Self::Ranked(set), StateKey::Rank(rank)) if set.is_full => {
+                (rank < set.len as u64).then_some(rank as usize)
+            }
             (Self::Ranked(set), StateKey::Rank(rank)) => {
                 Some(set.number_of(rank)).filter(|&number| number != MISSING).map(|at| at as usize)
             }
@@ -111,8 +119,7 @@ impl Index {
                     keys.iter().map(|key| set.number_of(key).map_or(MISSING, |at| at as u32)),
                 );
             }
-            // With no gap among the ranks, each is its own number.
-            Self::Ranked(set) if set.is_full() => {
+            Self::Ranked(set) if set.is_full => {
                 let len = set.len as u64;
                 numbers.extend(
                     keys.ranks.iter().map(|&rank| if rank < len { rank as u32 } else { MISSING }),
@@ -157,13 +164,5 @@ impl Index {
             meter.check()
         })?;
         Ok(Some(order))
-    }
-}
-
-impl RankSet {
-    #[inline]
-    fn is_full(&self) -> bool {
-        let last = self.len.saturating_sub(1) as u64;
-        self.words.len() == self.len.div_ceil(32) && self.number_of(last) == last as u32
     }
 }

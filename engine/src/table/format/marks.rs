@@ -37,6 +37,12 @@ impl Marks {
         Ok(Self { words, len, met: AtomicU64::new(0) })
     }
 
+    /// Makes room for the numbers below `len`.
+    pub(crate) fn lengthen(&mut self, len: u64) -> Result<(), Reason> {
+        self.len = self.len.max(len);
+        self.words.get_or_pad((len.saturating_sub(1) / 32) as usize, AtomicU64::default).map(drop)
+    }
+
     /// How many numbers have been met.
     pub(crate) fn count(&self) -> u64 {
         self.met.load(Relaxed)

@@ -33,12 +33,15 @@ pub(crate) struct TableFile {
     directory: u64,
     parts: Vec<Part>,
     cache: Mutex<BlockCache>,
+    digest: OnceLock<Result<u128, Stop>>,
 }
 
 struct Part {
     listing: Listing,
     offset: u64,
     index: OnceLock<Result<BlockIndex, Stop>>,
+    /// All its entries, once a search has needed them.
+    loaded: Mutex<Option<Arc<Entries>>>,
 }
 
 struct BlockIndex {
@@ -93,7 +96,7 @@ impl TableFile {
         let mut parts = Vec::new();
         for listing in open_directory(&read(&file, directory..len - 8, limits)?)? {
             let (blocks, index) = listing.lens;
-            parts.push(Part { listing, offset, index: OnceLock::new() });
+            parts.push(Part { listing, offset, index: OnceLock::new(), loaded: Mutex::default() });
             offset = offset.saturating_add(blocks).saturating_add(index);
         }
         if offset != directory {
@@ -101,7 +104,18 @@ impl TableFile {
         }
         let (path, file) = (path.to_owned(), Mutex::new(file));
         let (cache, limits) = (Mutex::new(BlockCache::new(limits.account())), limits.clone());
-        Ok(Self { path, file, limits, len, header, input, directory, parts, cache })
+        Ok(Self {
+            path,
+            file,
+            limits,
+            len,
+            header,
+            input,
+            directory,
+            parts,
+            cache,
+            digest: OnceLock::new(),
+        })
     }
 
     /// The text of the input, or the `about` of a table that was saved through the library.
@@ -112,11 +126,20 @@ impl TableFile {
 
     /// A digest of the input and the entries. It does not change when the file is [adopted](Self::adopt).
     pub(crate) fn digest(&self) -> Result<u128, Stop> {
-        let mut hasher = Xxh3::new();
-        for piece in self.pieces(self.input.start..self.directory) {
-            hasher.update(&piece?);
-        }
-        Ok(hasher.digest128())
+        let digest = self.digest.get_or_init(|| {
+            let mut hasher = Xxh3::new();
+            for piece in self.pieces(self.input.start..self.directory) {
+                hasher.update(&piece?);
+            }
+            Ok(hasher.digest128())
+        });
+        digest.clone()
+    }
+
+    /// The `limits` for a search that this table shapes, whose checkpoints no other search may use.
+    pub(crate) fn shaping(&self, limits: &Limits) -> Result<Limits, Stop> {
+        let digest = limits.work().map(|_| self.digest()).transpose()?;
+        Ok(limits.clone().shaped_by(digest.unwrap_or(0) as u64))
     }
 
     /// Records in the file that it has been checked against these `rules`, whose samples of play
@@ -193,7 +216,7 @@ impl TableFile {
     }
 
     fn index(&self, part: usize) -> Result<&BlockIndex, Stop> {
-        let Part { listing, offset, index } = &self.parts[part];
+        let Part { listing, offset, index, .. } = &self.parts[part];
         let load = || {
             let end = offset + listing.lens.0;
             let frame = self.read(end..end + listing.lens.1)?;
@@ -285,6 +308,26 @@ impl TableFile {
         Ok(census)
     }
 
+    /// [`load`](Self::load), but only once: the entries stay in memory for later searches.
+    pub(crate) fn keep_loaded(
+        &self,
+        part: usize,
+        ranks: Option<u64>,
+        meter: &Meter<'_>,
+    ) -> Result<Arc<Entries>, Stop> {
+        let mut loaded = self.parts[part].loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        let load = || self.load(part, ranks, meter).map(Arc::new);
+        let entries = loaded.clone().map_or_else(load, Ok)?;
+        Ok(Arc::clone(loaded.insert(entries)))
+    }
+
+    /// A number above the ranks of a part, which may be far below the number of all `ranks`.
+    fn rank_span(&self, part: usize, ranks: u64) -> Result<u64, Stop> {
+        let Some(last) = self.index(part)?.blocks.len().checked_sub(1) else { return Ok(ranks) };
+        let greatest = self.block(part, last)?.keys.ranks.last().copied();
+        Ok(greatest.map_or(ranks, |rank| ranks.min(rank.saturating_add(1))))
+    }
+
     /// A whole part in memory. `ranks` is the number of ranks that the rules have, if keys are ranks.
     pub(crate) fn load(
         &self,
@@ -293,6 +336,7 @@ impl TableFile {
         meter: &Meter<'_>,
     ) -> Result<Entries, Stop> {
         let len = self.checked_entries(part)? as usize;
+        let ranks = ranks.map(|ranks| self.rank_span(part, ranks)).transpose()?;
         let index = match ranks.filter(|&ranks| is_worth_a_bitmap(len, ranks)) {
             Some(ranks) => {
                 let mut marks = Marks::new(ranks, meter)?;

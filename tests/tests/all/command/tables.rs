@@ -232,7 +232,25 @@ fn the_stored_files_of_format_1_open_and_verify() {
         );
     }
     let mut bytes = std::fs::read(desk.path("four.table")).unwrap();
-    bytes[16] = 3;
+    bytes[16] = 4;
     desk.write("later", bytes);
-    desk.run("table verify later").exits(2).says("the version 3, and this program reads 1 to 2");
+    desk.run("table verify later").exits(2).says("the version 4, and this program reads 1 to 3");
+}
+
+#[test]
+fn an_endgame_table_is_built_checked_and_probed_by_both_searches() {
+    let desk = Desk::with(&[("game.in", "40 12 0\n")]);
+    let run = |words: &str| super::outside::outside(&desk, "", words);
+    run("table build -p harvest game.in --endgames 8 --output end.table").exits(0).says("states");
+    run("table info end.table").exits(0).prints("endgames up to size 8").prints("version 3");
+    run("table verify end.table").exits(0).prints("sound").prints("relied on: `banked`");
+    for solver in ["minimax", "dfpn"] {
+        let words = format!("-p harvest game.in -s {solver} --format json");
+        let [with, without] = [" --table end.table", ""]
+            .map(|flag| run(&(words.clone() + flag)).exits(0).records().remove(0));
+        assert_eq!(with["answer"], without["answer"]);
+        assert!(with["nodes"].as_u64() < without["nodes"].as_u64(), "{with} {without}");
+    }
+    desk.write("ring.in", "4\n2 5 3 0\n");
+    desk.run("table build -p ring ring.in --endgames 3 --output t").exits(2).says("`.endgames()`");
 }

@@ -7,6 +7,8 @@ mod hooks;
 mod library;
 mod limits;
 mod packing;
+mod points;
+mod pruning;
 mod puzzles;
 mod work;
 

@@ -283,7 +283,7 @@ fn a_search_on_disk_equals_a_plain_one_however_often_it_stops() {
 
 #[test]
 fn any_packing_is_enough_for_the_disk_and_for_tables() {
-    fn check<S: Puzzle>(start: S) {
+    fn check<S: Puzzle<Rules = Maps>>(start: S) {
         let (maps, bench) = (&Maps { goal: Some(29_999), ..Maps::large() }, Bench::new());
         let starts = &[start];
         let count = |limits: &Limits| explore(maps, starts, None, limits);

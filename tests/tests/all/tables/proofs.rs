@@ -70,7 +70,9 @@ impl Trial {
         let cases: Vec<_> = (1..).zip(self.cases.iter().map(|case| &*case.case)).collect();
         self.write(
             false,
-            &mut metered(|meter| erased::build_table(&self.problem, &cases, solver, false, meter))?,
+            &mut metered(|meter| {
+                erased::build_table(&self.problem, &cases, solver, false, None, meter)
+            })?,
         );
         Ok(())
     }
