@@ -77,8 +77,9 @@ impl Failure {
     }
 }
 
-/// Runs plugin code, and turns a panic into a failure.
+/// Runs plugin code, and turns a panic or a refusal into a failure.
 pub(crate) fn guarded<T>(name: &str, work: impl FnOnce() -> T) -> Result<T> {
-    gamesearch::erased::catch_panic(work)
-        .map_err(|panic| Failure::new(format!("{name}: the plugin panicked: {panic}")))
+    let outcome = gamesearch::erased::catch_panic(|| gamesearch::erased::catch_refusal(work));
+    let outcome = outcome.unwrap_or_else(|panic| Err(format!("the plugin panicked: {panic}")));
+    outcome.map_err(|why| Failure::new(format!("{name}: {why}")))
 }

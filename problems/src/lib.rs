@@ -11,6 +11,7 @@ mod heaps;
 mod heroes;
 mod kid;
 mod marine;
+mod puzzlescript;
 mod ring;
 mod rush_hour;
 mod sokoban;
@@ -32,6 +33,7 @@ pub fn all() -> Vec<Plugin> {
         Plugin::new::<tiles::Board<tiles::Nibbles>>().or_else::<tiles::Board<tiles::Bytes>>(),
         Plugin::new::<rush_hour::Traffic>(),
         Plugin::new::<sokoban::Position>(),
+        Plugin::new::<puzzlescript::State>(),
         Plugin::new::<connect_four::Position<connect_four::Standard>>()
             .or_else::<connect_four::Position<connect_four::AnySize<u64>>>()
             .or_else::<connect_four::Position<connect_four::AnySize<u128>>>(),
@@ -54,6 +56,7 @@ pub mod rules {
     pub use crate::heroes::Battle as Heroes;
     pub use crate::kid::Closed as Kid;
     pub use crate::marine::Fight as Marine;
+    pub use crate::puzzlescript::{Motion, State as PuzzleScript};
     pub use crate::ring::Ring;
     pub use crate::rush_hour::Traffic as RushHour;
     pub use crate::sokoban::Position as Sokoban;

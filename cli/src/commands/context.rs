@@ -4,6 +4,9 @@ use crate::setup::choose;
 use crate::status::{Failure, Result};
 use clap::Command;
 use gamesearch::erased::ErasedProblem;
+use std::cell::LazyCell;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 /// The program, and the flags that all subcommands share.
@@ -24,13 +27,21 @@ impl Context<'_> {
     }
 
     /// As [`problem`](Self::problem), but without `--problem` it may also be the one problem that
-    /// has the extensions of all the `inputs`.
+    /// has the extensions of all the `inputs`, or that recognises their text.
     pub(super) fn problem_for(&self, inputs: &[impl AsRef<Path>]) -> Result<ErasedProblem> {
-        let mut claimants = self.problems.iter().filter(|problem| {
-            !inputs.is_empty() && inputs.iter().all(|path| problem.claims(path.as_ref()))
-        });
-        let only = claimants.next().filter(|_| claimants.next().is_none());
-        self.problem_named(self.name.or(only.map(|problem| problem.name)))
+        if self.name.is_some() || self.problems.len() == 1 {
+            return self.problem();
+        }
+        let mut claimants: Vec<&ErasedProblem> =
+            self.problems.iter().filter(|_| !inputs.is_empty()).collect();
+        for path in inputs.iter().map(AsRef::as_ref) {
+            let text = LazyCell::new(|| opening_text(path));
+            claimants.retain(|problem| problem.claims(path) || (problem.recognises)(&text));
+            if claimants.is_empty() {
+                break;
+            }
+        }
+        self.problem_named(if let [only] = claimants[..] { Some(only.name) } else { None })
     }
 
     pub(super) fn problem_named(&self, name: Option<&str>) -> Result<ErasedProblem> {
@@ -46,4 +57,15 @@ impl Context<'_> {
         let refusal = |why: String| Failure::new(format!("{}: {why}", problem.name));
         problem.with_options(&self.options).map_err(refusal)
     }
+}
+
+/// The start of a regular file, or else nothing. A pipe could not be read again.
+fn opening_text(path: &Path) -> String {
+    const MOST_BYTES: u64 = 1 << 20;
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        // Whoever reads the file for its cases reports any error.
+        let _ = File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));
+    }
+    encoding_rs::UTF_8.decode(&bytes).0.into_owned()
 }

@@ -1,6 +1,8 @@
 /** @typedef {[row: number, column: number]} Place */
 /** @typedef {[isDisc: boolean, fill: string, ink: string, label: string, text: string, places: Place[]]} Piece */
-/** @typedef {{board: string, ground?: string[], pieces?: Piece[], labels?: [Place, string][], caption?: string}} View */
+/** @typedef {{rows: string[], targets: [Place, ?string][], walls: string}} Ground */
+/** @typedef {(?string)[]} Tile The colours of the pixels of a square, row after row. */
+/** @typedef {{board: string, ground?: Ground, tiles?: number[][], newTiles?: Tile[], pieces?: Piece[], labels?: [Place, string][], caption?: string}} View */
 /** @typedef {{kind: string, at: Place, node: SVGElement}} Drawn */
 
 /** @type {(id: string) => HTMLElement} */
@@ -47,22 +49,26 @@ const writing = (text, [row, column], attributes) =>
 
 /** A board as a picture. From one view to the next, each piece slides from where it was. */
 class Board {
-  constructor() {
-    this.layers = { ground: svg("g"), trail: svg("g"), pieces: svg("g"), marks: svg("g") };
+  /** @param {View[]} views All the views that it may show, in order. */
+  constructor(views) {
+    /** @type {Tile[]} */
+    this.tiles = [[], ...views.flatMap((view) => view.newTiles ?? [])];
+    this.layers = { ground: svg("g"), tiles: svg("g", { "shape-rendering": "crispEdges" }), fittings: svg("g"), trail: svg("g"), pieces: svg("g"), marks: svg("g") };
     this.node = svg("svg", { class: "board", "aria-hidden": "true" }, ...Object.values(this.layers));
     /** @type {Drawn[]} */
     this.drawn = [];
-    /** @type {string[]} */
-    this.ground = [];
+    /** @type {?Ground} */
+    this.ground = null;
   }
 
   /** Shows `view` with squares of at most `side` pixels, and no higher than `height`. @type {(view: View, side: number, height: number) => void} */
-  show({ ground, pieces, labels }, side, height) {
-    const isNew = String(ground) !== String(this.ground);
+  show(view, side, height) {
+    const { pieces, labels, ground: { rows: ground } } = view;
     const columns = ground.reduce((most, row) => Math.max(most, row.length), 1);
     this.node.setAttribute("viewBox", `0 0 ${columns} ${ground.length}`);
     this.node.style.width = `${columns * Math.min(side, height / ground.length)}px`;
-    if (isNew) this.#drawGround(ground);
+    if (view.ground !== this.ground) this.#drawGround(view.ground);
+    this.#drawTiles(view.tiles ?? []);
     this.#movePieces(pieces);
     /** @type {(place: Place) => string} */
     const groundAt = ([row, column]) => ground[row][column];
@@ -74,17 +80,34 @@ class Board {
     this.layers.marks.replaceChildren(...notes, ...covered);
   }
 
-  /** @param {string[]} ground */
-  #drawGround(ground) {
-    this.ground = ground;
+  /** Draws all pixels of one colour as one path. @param {number[][]} tiles */
+  #drawTiles(tiles) {
+    /** @type {Map<string, string>} */
+    const paths = new Map();
+    tiles.forEach((numbers, row) => numbers.forEach((number, column) => {
+      const side = Math.sqrt(this.tiles[number].length), size = 1 / side;
+      this.tiles[number].forEach((fill, at) => {
+        const [x, y] = [column + at % side / side, row + Math.floor(at / side) / side];
+        if (fill) paths.set(fill, `${paths.get(fill) ?? ""}M${x} ${y}h${size}v${size}h${-size}z`);
+      });
+    }));
+    this.layers.tiles.replaceChildren(...[...paths].map(([fill, d]) => svg("path", { fill, d })));
+  }
+
+  /** @param {Ground} all */
+  #drawGround(all) {
+    this.ground = all;
+    const { rows: ground, targets, walls } = all;
     /** @type {(symbols: string, shape: (x: number, y: number) => string) => string} */
     const path = (symbols, shape) => ground.map((line, row) => [...line].map((symbol, column) => symbols.includes(symbol) ? shape(column, row) : "").join("")).join("");
     /** @type {(x: number, y: number) => string} */
     const square = (x, y) => `M${x} ${y}h1v1h-1z`;
     this.layers.ground.replaceChildren(
       svg("path", { class: "floor", d: path("-.", square) }),
-      svg("path", { class: "wall", d: path("#", square) }),
-      svg("path", { class: "target", d: path(".", (x, y) => circle(x + .5, y + .5, .2)) }));
+      svg("path", { class: "wall", d: path("#", square) }));
+    const marks = targets.map(([[row, column], colour]) =>
+      svg("path", { class: "target", d: circle(column + .5, row + .5, .2), style: colour ? `stroke: ${colour}; stroke-width: .14` : "" }));
+    this.layers.fittings.replaceChildren(...marks, svg("path", { class: "edge", d: walls }));
   }
 
   /** @param {Piece[]} pieces */

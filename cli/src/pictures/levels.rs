@@ -1,7 +1,7 @@
 //! The page that shows and ranks the levels of a collection.
 
 use super::page::{Page, Template, script_safe};
-use super::sketch;
+use super::sketch::Sketcher;
 use crate::batch::Place;
 use crate::records::Fields;
 use gamesearch::Stop;
@@ -29,7 +29,7 @@ pub(crate) fn add(
                     "status": status(analysed.start),
                     "measures": measures,
                     "bars": bars.map(|layers| layers.iter().max()).collect::<Vec<_>>(),
-                    "hardest": analysed.hardest_states.first().map(|view| sketch::json(view, None)),
+                    "hardest": analysed.hardest_states.first().map(|view| Sketcher::default().json(view)),
                 })
             }
             Err(stop) => json!({ "status": "unknown", "reason": stop.to_string() }),
@@ -40,7 +40,7 @@ pub(crate) fn add(
         }
         level["name"] = place.name.as_str().into();
         level["title"] = place.title.as_deref().into();
-        level["start"] = sketch::json(&Portrait::of(case), None);
+        level["start"] = Sketcher::default().json(&Portrait::of(case));
         script_safe(&level)
     });
 }

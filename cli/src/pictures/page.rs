@@ -97,7 +97,7 @@ impl Page {
             console::note(format_args!("note: the page shows the first {shown} of {count} cases"));
         }
         let [floor, wall, target] =
-            [palette::FLOOR, palette::WALL, palette::TARGET].map(palette::Xterm::css);
+            [palette::FLOOR, palette::WALL, palette::TARGET].map(palette::Rgb::css);
         let colours = format!(":root {{ --floor: {floor}; --wall: {wall}; --target: {target}; }}");
         let html = (self.template.html)
             .replace("{{style}}", &(colours + "\n" + include_str!("page.css")))

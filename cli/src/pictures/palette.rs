@@ -1,53 +1,78 @@
-//! The colours of boards. They are among a terminal's 256, so that pages and terminals agree.
+//! The colours of boards. The named ones are among a terminal's 256, so that pages and terminals agree.
 
+use anstyle::{Ansi256Color, Color, RgbColor};
 use gamesearch::plugin::Colour;
+use std::sync::LazyLock;
 
-/// One of those colours, from 16 up. The first 16 vary with the terminal's theme.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Xterm(pub(super) u8);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Rgb([u8; 3]);
 
-pub(super) const FLOOR: Xterm = Xterm(254);
-pub(super) const WALL: Xterm = Xterm(60);
-pub(super) const TARGET: Xterm = Xterm(124);
-pub(super) const BLACK: Xterm = Xterm(16);
-const WHITE: Xterm = Xterm(231);
+pub(super) const FLOOR: Rgb = xterm(254);
+pub(super) const WALL: Rgb = xterm(60);
+pub(super) const TARGET: Rgb = xterm(124);
+const BLACK: Rgb = xterm(16);
+const WHITE: Rgb = xterm(231);
 
-/// How a [`Colour`] is shown.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Paint {
-    pub(super) fill: Xterm,
-    /// For what is written on it.
-    pub(super) ink: Xterm,
-    /// A letter for the colour, used where nothing else distinguishes two pieces.
-    pub(super) letter: char,
-}
-
-impl From<Colour> for Paint {
-    fn from(colour: Colour) -> Self {
-        let (fill, ink, letter) = match colour {
-            Colour::Red => (160, WHITE, 'R'),
-            Colour::Blue => (26, WHITE, 'B'),
-            Colour::Yellow => (220, BLACK, 'Y'),
-            Colour::Green => (71, BLACK, 'G'),
-            Colour::Purple => (97, WHITE, 'P'),
-            Colour::Orange => (214, BLACK, 'O'),
-            Colour::Teal => (37, BLACK, 'T'),
-            Colour::Pink => (218, BLACK, 'K'),
-            Colour::Brown => (94, WHITE, 'N'),
-            _ => (248, BLACK, 'E'),
-        };
-        Self { fill: Xterm(fill), ink, letter }
+/// A terminal's colour from 16 up. Up to 231 they count through a cube of side 6, and then come greys.
+const fn xterm(number: u8) -> Rgb {
+    const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+    let index = number as usize - 16;
+    match number {
+        232.. => Rgb([8 + 10 * (number - 232); 3]),
+        _ => Rgb([LEVELS[index / 36], LEVELS[index / 6 % 6], LEVELS[index % 6]]),
     }
 }
 
-impl Xterm {
-    /// The colour in CSS. Up to 231 the numbers count through a cube of side 6, and then come greys.
+impl From<Colour> for Rgb {
+    fn from(colour: Colour) -> Self {
+        xterm(match colour {
+            Colour::Rgb(red, green, blue) => return Self([red, green, blue]),
+            Colour::Red => 160,
+            Colour::Blue => 26,
+            Colour::Yellow => 220,
+            Colour::Green => 71,
+            Colour::Purple => 97,
+            Colour::Orange => 214,
+            Colour::Teal => 37,
+            Colour::Pink => 218,
+            Colour::Brown => 94,
+            _ => 248,
+        })
+    }
+}
+
+impl Rgb {
     pub(super) fn css(self) -> String {
-        let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
-        let [red, green, blue] = match self.0 {
-            232.. => [8 + 10 * (self.0 - 232); 3],
-            _ => [36, 6, 1].map(|weight| level((self.0 - 16) / weight % 6)),
-        };
+        let [red, green, blue] = self.0;
         format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+
+    /// The colour for what is written on this one.
+    pub(super) fn ink(self) -> Self {
+        let [red, green, blue] = self.0.map(u32::from);
+        if 3 * red + 6 * green + blue < 1200 { WHITE } else { BLACK }
+    }
+}
+
+/// A terminal that does not say that it has all colours gets the nearest of its 256.
+impl From<Rgb> for Color {
+    fn from(colour: Rgb) -> Self {
+        static HAS_ALL: LazyLock<bool> = LazyLock::new(|| {
+            std::env::var("COLORTERM").is_ok_and(|kind| ["truecolor", "24bit"].contains(&&*kind))
+        });
+        let distance = |&number: &u8| {
+            xterm(number)
+                .0
+                .iter()
+                .zip(colour.0)
+                .map(|(one, other)| u32::from(one.abs_diff(other)).pow(2))
+                .sum::<u32>()
+        };
+        let [red, green, blue] = colour.0;
+        if *HAS_ALL {
+            RgbColor(red, green, blue).into()
+        } else {
+            Ansi256Color((16..=255).min_by_key(distance).unwrap_or(16)).into()
+        }
     }
 }

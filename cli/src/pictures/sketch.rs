@@ -1,16 +1,17 @@
 //! A board as pieces on a ground, which is how both pages and terminals draw it.
 
-use super::palette::Paint;
+use super::palette::Rgb;
 use gamesearch::erased::{Ground, Look, Portrait, Scene, Shape};
+use gamesearch::plugin::Colour;
 use serde_json::{Value, json};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// A row and a column.
 pub(super) type Place = (usize, usize);
 
 pub(super) struct Piece {
     pub(super) shape: Shape,
-    pub(super) paint: Paint,
+    pub(super) colour: Colour,
     pub(super) label: String,
     /// The label, or the colour's letter if nothing else distinguishes the piece.
     pub(super) text: String,
@@ -27,15 +28,15 @@ pub(super) fn pieces(scene: &Scene) -> Vec<Piece> {
             let joins = shape == Shape::Block && !look.label.is_empty();
             let places = if joins { spread(scene, place, &mut taken) } else { vec![place] };
             let (label, text) = (look.label.clone(), look.label.clone());
-            pieces.push(Piece { shape, paint: colour.into(), label, text, places });
+            pieces.push(Piece { shape, colour, label, text, places });
         }
     }
     for shape in [Shape::Block, Shape::Disc] {
         let is_bare = |piece: &Piece| piece.shape == shape && piece.label.is_empty();
         let bare = pieces.iter().filter(|piece| is_bare(piece));
-        if bare.map(|piece| piece.paint.letter).collect::<HashSet<_>>().len() > 1 {
+        if bare.map(|piece| piece.colour.letter()).collect::<HashSet<_>>().len() > 1 {
             let bare = pieces.iter_mut().filter(|piece| is_bare(piece));
-            bare.for_each(|piece| piece.text = piece.paint.letter.into());
+            bare.for_each(|piece| piece.text = piece.colour.letter().into());
         }
     }
     pieces
@@ -62,30 +63,82 @@ fn spread(scene: &Scene, first: Place, taken: &mut HashSet<Place>) -> Vec<Place>
     places
 }
 
-/// A state as `board.js` takes it. Its ground is left out if it is that of the scene `before`.
-pub(super) fn json(view: &Portrait, before: Option<&Scene>) -> Value {
-    let Some(scene) = &view.scene else { return json!({ "board": view.text }) };
-    let piece = |piece: Piece| {
-        let Piece { shape, paint, label, text, places } = piece;
-        json!([shape == Shape::Disc, paint.fill.css(), paint.ink.css(), label, text, places])
-    };
-    let is_written_on = |(_, look): &(Place, &Look)| look.piece.is_none() && !look.label.is_empty();
-    let labels = looks(scene).filter(is_written_on).map(|(place, look)| json!([place, look.label]));
-    json!({
-        "board": view.text,
-        "ground": Some(ground(scene)).filter(|now| before.is_none_or(|old| ground(old) != *now)),
-        "pieces": pieces(scene).into_iter().map(piece).collect::<Value>(),
-        "labels": labels.collect::<Value>(),
-        "caption": scene.caption,
-    })
+/// Turns the states of one board into what `board.js` takes. It leaves out what the last state had too.
+#[derive(Default)]
+pub(super) struct Sketcher {
+    ground: Option<Value>,
+    /// The number of each tile so far. A tile is the coloured ground and the sprites of a square.
+    tiles: HashMap<Vec<Option<Colour>>, usize>,
 }
 
-fn ground(scene: &Scene) -> Vec<String> {
+impl Sketcher {
+    pub(super) fn json(&mut self, view: &Portrait) -> Value {
+        let Some(scene) = &view.scene else { return json!({ "board": view.text }) };
+        let piece = |piece: Piece| {
+            let (Piece { shape, label, text, places, .. }, fill) =
+                (&piece, Rgb::from(piece.colour));
+            json!([*shape == Shape::Disc, fill.css(), fill.ink().css(), label, text, places])
+        };
+        let is_written_on =
+            |(_, look): &(Place, &Look)| look.piece.is_none() && !look.label.is_empty();
+        let labels =
+            looks(scene).filter(is_written_on).map(|(place, look)| json!([place, look.label]));
+        let ground = ground(scene);
+        let mut json = json!({
+            "board": view.text,
+            "ground": (self.ground.replace(ground.clone()).as_ref() != Some(&ground)).then_some(ground),
+            "pieces": pieces(scene).into_iter().map(piece).collect::<Value>(),
+            "labels": labels.collect::<Value>(),
+            "caption": scene.caption,
+        });
+        let mut new_tiles = Vec::new();
+        let mut tile = |look: &Look| self.tile(look, &mut new_tiles);
+        let tiles: Vec<Vec<usize>> =
+            scene.rows.iter().map(|row| row.iter().map(&mut tile).collect()).collect();
+        if tiles.iter().flatten().any(|&tile| tile > 0) {
+            (json["tiles"], json["newTiles"]) = (tiles.into(), new_tiles.into());
+        }
+        json
+    }
+
+    /// The number of a square's tile from 1, or 0 if it has none. A new one is added to `new_tiles`,
+    /// as the colours of its pixels.
+    fn tile(&mut self, look: &Look, new_tiles: &mut Vec<Value>) -> usize {
+        let (side, tint) =
+            (look.resolution().max(1), look.tint.filter(|_| look.ground != Ground::Target));
+        let pixels: Vec<_> =
+            (0..side * side).map(|at| look.pixel(at / side, at % side, side).or(tint)).collect();
+        if pixels.iter().all(Option::is_none) {
+            return 0;
+        }
+        let number = self.tiles.len() + 1;
+        *self.tiles.entry(pixels).or_insert_with_key(|pixels| {
+            new_tiles.push(
+                pixels.iter().map(|pixel| pixel.map(|colour| Rgb::from(colour).css())).collect(),
+            );
+            number
+        })
+    }
+}
+
+/// The kind of each square, the colours of targets, and the thin walls.
+fn ground(scene: &Scene) -> Value {
     let symbol = |look: &Look| match look.ground {
         Ground::Outside => ' ',
         Ground::Floor => '-',
         Ground::Target => '.',
         Ground::Wall => '#',
     };
-    scene.rows.iter().map(|row| row.iter().map(symbol).collect()).collect()
+    let rows: Vec<String> = scene.rows.iter().map(|row| row.iter().map(symbol).collect()).collect();
+    let targets = looks(scene).filter(|(_, look)| look.ground == Ground::Target);
+    let targets =
+        targets.map(|(place, look)| json!([place, look.tint.map(|tint| Rgb::from(tint).css())]));
+    let (columns, mut walls) = (scene.rows.iter().map(Vec::len).max().unwrap_or(0), String::new());
+    for (row, column) in
+        (0..=rows.len()).flat_map(|row| (0..=columns).map(move |column| (row, column)))
+    {
+        walls.extend(scene.has_wall_above(row, column).then(|| format!("M{column} {row}h1")));
+        walls.extend(scene.has_wall_before(row, column).then(|| format!("M{column} {row}v1")));
+    }
+    json!({ "rows": rows, "targets": targets.collect::<Value>(), "walls": walls })
 }

@@ -1,7 +1,7 @@
 //! The page that steps through solutions.
 
 use super::page::{Page, Template, script_safe};
-use super::sketch;
+use super::sketch::Sketcher;
 use crate::batch::Place;
 use gamesearch::erased::{Portrait, Position, Request, Solution, best_line};
 use gamesearch::{Meter, Stop};
@@ -21,12 +21,10 @@ pub(crate) fn add(
 ) -> Result<(), Stop> {
     let mut goes_on = Ok(false);
     page.add(place, || {
-        let mut before = None;
+        let mut sketcher = Sketcher::default();
         let mut step = |name: &str, after: &dyn Position| {
-            let view = Portrait::of(after);
-            let mut step = sketch::json(&view, before.as_ref());
+            let mut step = sketcher.json(&Portrait::of(after));
             step["move"] = name.into();
-            before = view.scene;
             script_safe(&step)
         };
         let [name, answer] = [&place.name, &solution.text].map(|text| script_safe(&json!(text)));

@@ -68,8 +68,9 @@ pub fn has_room(budget: &MemoryBudget, bytes: u64) -> bool {
 ///
 /// The message, if it panics.
 pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message").to_owned()
-    })
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| super::catch_refusal(work)))
+        .unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            Err(text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message").to_owned())
+        })
 }

@@ -37,6 +37,7 @@ pub use crate::input::record::Remarks;
 pub use crate::persist::{Durability, RulesId, behind_links, is_stream, write_atomically};
 pub use crate::plugin::link::Link;
 pub use crate::plugin::picture::{Ground, Look, Scene, Shape};
+pub use crate::plugin::refusal::catch_refusal;
 pub use crate::plugin::request::{Detail, Request, SolverCache, TablePart};
 pub use crate::plugin::solver_list::{Mode, SolverInfo};
 pub use crate::table::format::{Header, ValueKind};

@@ -42,6 +42,7 @@ pub(crate) mod link;
 pub(crate) mod picture;
 mod problem;
 mod puzzles;
+pub(crate) mod refusal;
 #[allow(missing_debug_implementations)]
 pub(crate) mod request;
 pub(crate) mod solver_list;
@@ -56,5 +57,6 @@ pub use answer::Answer;
 pub use answer::Claim;
 pub use case::Case;
 pub use custom::Query;
-pub use picture::{Colour, Picture, Square};
+pub use picture::{Colour, Picture, Side, Sprite, Square};
 pub use problem::{MoveOf, Problem, RulesOf, Solvers};
+pub use refusal::refuse;

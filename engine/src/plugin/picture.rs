@@ -1,6 +1,7 @@
 //! How a state looks, for the pages and for a terminal with colours.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
+use std::sync::Arc;
 
 /// A board of [`Square`]s, for [`Problem::picture`](super::Problem::picture).
 ///
@@ -33,7 +34,83 @@ impl Picture {
     }
 }
 
-/// One square of a [`Picture`]: its ground, and perhaps a piece and a label.
+/// The picture as text, which is the default of [`Problem::draw`](super::Problem::draw).
+impl Display for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Scene { rows, caption } = &self.0;
+        let width =
+            rows.iter().flatten().fold(1, |width, look| look.symbol().chars().count().max(width));
+        let has_edges = rows.iter().flatten().any(|look| look.edges != [false; 4]);
+        let gap = if has_edges || width > 1 { " " } else { "" };
+        for row in 0..=rows.len() {
+            let columns = rows[row.saturating_sub(1)..rows.len().min(row + 1)]
+                .iter()
+                .map(Vec::len)
+                .max()
+                .unwrap_or(0);
+            let top = |column| {
+                format!(
+                    " {}",
+                    if self.0.has_wall_above(row, column) { "-" } else { " " }.repeat(width)
+                )
+            };
+            let square = |column| {
+                let symbol = rows
+                    .get(row)
+                    .and_then(|looks| looks.get(column))
+                    .map(Look::symbol)
+                    .unwrap_or_default();
+                format!(
+                    "{}{symbol:>width$}",
+                    if self.0.has_wall_before(row, column) { "|" } else { gap }
+                )
+            };
+            if has_edges {
+                writeln!(f, "{}", (0..columns).map(top).collect::<String>().trim_end())?;
+            }
+            if row < rows.len() {
+                writeln!(f, "{}", (0..=columns).map(square).collect::<String>().trim_end())?;
+            }
+        }
+        f.write_str(caption)
+    }
+}
+
+/// A small square image, for [`Square::sprite`]. Cloning it is cheap.
+///
+/// ```
+/// use gamesearch::plugin::{Colour, Sprite, Square};
+///
+/// let pixel = |symbol: char| (symbol == 'o').then_some(Colour::Rgb(250, 200, 40));
+/// let ring = Sprite::new([".o.", "o.o", ".o."].map(|row| row.chars().map(pixel)));
+/// let square = Square::FLOOR.ground(Colour::Green).sprite(&ring);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Sprite(Arc<[Vec<Option<Colour>>]>);
+
+impl Sprite {
+    /// A sprite with these rows of pixels, from the top. `None` is transparent, and so is all that
+    /// the rows lack of a square.
+    pub fn new(rows: impl IntoIterator<Item = impl IntoIterator<Item = Option<Colour>>>) -> Self {
+        Self(rows.into_iter().map(Vec::from_iter).collect())
+    }
+
+    fn side(&self) -> usize {
+        self.0.iter().map(Vec::len).fold(self.0.len(), usize::max)
+    }
+}
+
+/// A side of a [`Square`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Side {
+    Top,
+    Right,
+    Bottom,
+    Left,
+}
+
+/// One square of a [`Picture`]: its ground, and perhaps sprites, a piece, a label and thin walls.
 ///
 /// A page moves a piece from one state to the next by its shape, colour and label, so keep those
 /// the same. Pieces that differ only in colour get a letter, for those who cannot tell colours.
@@ -52,7 +129,31 @@ impl Square {
     pub const OUTSIDE: Self = Self::of(Ground::Outside);
 
     const fn of(ground: Ground) -> Self {
-        Self(Look { ground, piece: None, label: String::new() })
+        Self(Look {
+            ground,
+            tint: None,
+            sprites: Vec::new(),
+            edges: [false; 4],
+            piece: None,
+            label: String::new(),
+        })
+    }
+
+    /// Gives the ground a colour. On a [`TARGET`](Self::TARGET), the mark gets it.
+    pub fn ground(self, colour: Colour) -> Self {
+        Self(Look { tint: Some(colour), ..self.0 })
+    }
+
+    /// Adds a layer with a sprite, above the ground and earlier sprites, and below any piece.
+    pub fn sprite(mut self, sprite: &Sprite) -> Self {
+        self.0.sprites.push(sprite.clone());
+        self
+    }
+
+    /// Puts a thin wall on one side, between this square and the next.
+    pub fn wall(mut self, side: Side) -> Self {
+        self.0.edges[side as usize] = true;
+        self
     }
 
     /// Puts a piece here that fills the square. Neighbouring blocks with the same colour and label
@@ -72,7 +173,7 @@ impl Square {
     }
 }
 
-/// The colour of a piece.
+/// The colour of a piece, of the ground or of a pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[doc(alias = "Color")]
@@ -88,9 +189,18 @@ pub enum Colour {
     Pink,
     Brown,
     Grey,
+    /// Any colour, by its red, green and blue.
+    Rgb(u8, u8, u8),
 }
 
 impl Colour {
+    /// A letter for the colour, where nothing else tells two pieces apart.
+    #[doc(hidden)]
+    pub fn letter(self) -> char {
+        let named = (0..10).find(|&index| Self::nth(index) == self);
+        named.and_then(|index| "RBYGPOTKNE".chars().nth(index)).unwrap_or('X')
+    }
+
     /// A colour for each of many pieces. They repeat after a while.
     pub const fn nth(index: usize) -> Self {
         use Colour::*;
@@ -112,8 +222,67 @@ pub struct Scene {
 #[allow(missing_docs)]
 pub struct Look {
     pub ground: Ground,
+    pub tint: Option<Colour>,
+    sprites: Vec<Sprite>,
+    edges: [bool; 4],
     pub piece: Option<(Shape, Colour)>,
     pub label: String,
+}
+
+impl Scene {
+    fn has_edge(&self, row: Option<usize>, column: Option<usize>, side: Side) -> bool {
+        let look = row.zip(column).and_then(|(row, column)| self.rows.get(row)?.get(column));
+        look.is_some_and(|look| look.edges[side as usize])
+    }
+
+    /// Returns true if a thin wall runs along the top of a square, which may lie just below the board.
+    pub fn has_wall_above(&self, row: usize, column: usize) -> bool {
+        self.has_edge(Some(row), Some(column), Side::Top)
+            || self.has_edge(row.checked_sub(1), Some(column), Side::Bottom)
+    }
+
+    /// Returns true if a thin wall runs along the left of a square, which may lie just right of the board.
+    pub fn has_wall_before(&self, row: usize, column: usize) -> bool {
+        self.has_edge(Some(row), Some(column), Side::Left)
+            || self.has_edge(Some(row), column.checked_sub(1), Side::Right)
+    }
+}
+
+impl Look {
+    /// The pixels along one side of its finest sprite, or 0 if it has none.
+    pub fn resolution(&self) -> usize {
+        self.sprites.iter().map(Sprite::side).max().unwrap_or(0)
+    }
+
+    /// The colour of its sprites at a pixel, where the square is `side` pixels wide.
+    pub fn pixel(&self, row: usize, column: usize, side: usize) -> Option<Colour> {
+        self.sprites.iter().rev().find_map(|sprite| {
+            let [row, column] = [row, column].map(|at| (2 * at + 1) * sprite.side() / (2 * side));
+            *sprite.0.get(row)?.get(column)?
+        })
+    }
+
+    /// The square in a drawing that has only text.
+    fn symbol(&self) -> String {
+        let letter = |colour: Colour| {
+            if self.ground == Ground::Target {
+                colour.letter().to_ascii_lowercase()
+            } else {
+                colour.letter()
+            }
+        };
+        match (self.piece, self.ground, self.tint) {
+            _ if !self.label.is_empty() => self.label.clone(),
+            (Some((_, colour)), ..) => letter(colour).into(),
+            (_, Ground::Outside, _) => " ".into(),
+            (_, Ground::Wall, _) => "#".into(),
+            (_, Ground::Target, tint) => {
+                tint.map_or("*".into(), |tint| format!("*{}", letter(tint)))
+            }
+            _ if self.sprites.is_empty() => ".".into(),
+            _ => self.sprites.len().to_string(),
+        }
+    }
 }
 
 /// What a square is when no piece is on it.

@@ -77,6 +77,12 @@ pub trait Problem: Sized + 'static {
     /// `.in` files are left out. A file with one of them also needs no `--problem`.
     const EXTENSIONS: &[&str] = &[];
 
+    /// Returns true if a file's `text` can only be in this problem's format. Such a file needs no
+    /// `--problem`, whatever its extension.
+    fn recognises(_text: &str) -> bool {
+        false
+    }
+
     /// Whether to refuse a case whose line breaks are not those that [`Reader::end_line`] gives.
     ///
     /// By default such a case is read as a judge's program would read it, and gets a note. Lines
@@ -123,11 +129,13 @@ pub trait Problem: Sized + 'static {
         answer.value().to_string()
     }
 
-    /// A state as lines of text, for replay, play, graphs and JSON.
+    /// A state as lines of text, for replay, play, graphs and JSON. The default is the text of its
+    /// [`picture`](Self::picture), or else its `Debug` text.
     ///
     /// To show whose turn it is, keep that in the state, and let `canonical` forget it.
-    fn draw(_rules: &RulesOf<Self>, state: &Self::State) -> String {
-        format!("{state:?}")
+    fn draw(rules: &RulesOf<Self>, state: &Self::State) -> String {
+        Self::picture(rules, state)
+            .map_or_else(|| format!("{state:?}"), |picture| picture.to_string())
     }
 
     /// A state as a board in colour, which takes the place of the text on pages and terminals.

@@ -11,6 +11,7 @@ mod manual;
 mod options;
 mod problems;
 mod published;
+mod puzzlescript;
 mod reader;
 mod sokoban;
 mod tables;
