@@ -243,6 +243,9 @@ impl<'v> Template<'v> {
         if cells.iter().any(|cell| self.clashes(&cell.right)) {
             return Err("this rule puts two things of one layer in a cell".into());
         }
+        if cells.iter().any(|cell| self.contradicts(&cell.right)) {
+            return Err("this rule puts an object in a cell and removes it with `no` as well".into());
+        }
         Ok(Some(cells))
     }
 

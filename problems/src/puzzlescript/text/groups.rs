@@ -38,10 +38,7 @@ impl Groups {
         let mut words = line.words(&["[", "]", "|", "->"]);
         let joins = words[0].text.starts_with('+');
         if joins {
-            words[0] = Word {
-                text: words[0].text[1..].to_owned(),
-                span: words[0].span.start + 1..words[0].span.end,
-            };
+            words[0] = words[0].split_at(1).1;
             words.retain(|word| !word.text.is_empty());
         }
         if joins && (self.is_open.is_none() || words.is_empty()) {

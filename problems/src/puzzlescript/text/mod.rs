@@ -86,7 +86,7 @@ pub(super) fn read(text: &str) -> Parsed<(Program, Vec<Map>)> {
             }
             Some(index) => {
                 if let Some(more) =
-                    line.words(&[]).iter().find(|word| word.text != HEADINGS[index].0)
+                    line.statement(&[]).iter().find(|word| word.text != HEADINGS[index].0)
                 {
                     return Err(more.fault("only a comment may follow the heading of a section"));
                 }
@@ -140,15 +140,15 @@ impl Reader {
         }
         let names = &mut self.names;
         match section {
-            Section::Prelude => self.prelude.read(&line.words(&[])),
-            Section::Objects => self.objects.read(&line.words(&[]), &self.settings, names),
-            Section::Legend => names.read_legend(&line.words(&["="])),
-            Section::Sounds => statements::check_sound(&line.words(&[]), names),
-            Section::Layers => objects::read_layer(&line.words(&[","]), names),
+            Section::Prelude => self.prelude.read(&line.statement(&[])),
+            Section::Objects => self.objects.read(&line.statement(&[]), &self.settings, names),
+            Section::Legend => names.read_legend(&line.statement(&["="])),
+            Section::Sounds => statements::check_sound(&line.statement(&[]), names),
+            Section::Layers => objects::read_layer(&line.statement(&[","]), names),
             Section::Rules => self.groups.read(line, names),
             Section::Wins => {
                 line.cut_at_comment();
-                statements::read_win_condition(&line.words(&[]), names)
+                statements::read_win_condition(&line.statement(&[]), names)
                     .map(|win| self.wins.push(win))
             }
             Section::Levels if is_message => Ok(()),

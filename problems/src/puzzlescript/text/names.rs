@@ -86,7 +86,11 @@ impl Names {
                 _ => members.extend(self.selection(meaning).members),
             }
             let mut is_listed = vec![false; self.vocabulary.objects.len()];
+            let count = members.len();
             members.retain(|&member| !std::mem::replace(&mut is_listed[usize::from(member)], true));
+            if joint == "and" && members.len() < count {
+                return Err(part.fault("an object cannot be in one cell twice"));
+            }
         }
         if parts.len() % 2 == 0 {
             return Err(words[words.len() - 1].lacks("a name"));

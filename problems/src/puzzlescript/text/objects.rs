@@ -2,7 +2,7 @@
 
 use super::names::{Meaning, Names};
 use super::prelude::colours;
-use super::source::{Parsed, Word};
+use super::source::{Parsed, Word, is_name_letter};
 use crate::puzzlescript::program::{Layer, Object, ObjectId, Settings, Thing};
 use gamesearch::plugin::{Colour, Sprite};
 
@@ -42,13 +42,13 @@ impl Objects {
                 }
             }
             Some(draft)
-                if draft.rows.len() < SIDE
+                if draft.rows.get(SIDE - 1).is_none_or(|last| last.len() < SIDE)
                     && (!draft.rows.is_empty() || words[0].text.starts_with(is_pixel)) =>
             {
                 let mut row = Vec::new();
                 for (word, symbol) in words
                     .iter()
-                    .flat_map(|word| word.text.chars().map(move |symbol| (word, symbol)))
+                    .flat_map(|word| word.text.chars().map(move |symbol| (word, symbol))).take(SIDE)
                 {
                     row.push(
                         match symbol.to_digit(10).map(|digit| draft.colours.get(digit as usize)) {
@@ -66,9 +66,7 @@ impl Objects {
                             }
                         },
                     );
-                    if row.len() > SIDE {
-                        return Err(word.fault(format!("a sprite is {SIDE} pixels wide and high")));
-                    }
+                    
                 }
                 draft.rows.push(row);
             }
@@ -79,17 +77,20 @@ impl Objects {
 
     fn begin(&mut self, words: &[Word], names: &mut Names) -> Parsed<()> {
         self.finish(names)?;
-        let (name, id) = (&words[0], names.vocabulary.objects.len());
-        if !name.is_name() {
-            return Err(name.instead_of("the name of an object, with only letters, digits and `_`"));
+        let len = words[0].text.find(|symbol| !is_name_letter(symbol));
+        let (name, tail) = words[0].split_at(len.unwrap_or(words[0].text.len()));
+        // A line that begins with no name, such as a sprite's row that is out of place, is skipped.
+        if name.text.is_empty() {
+            return Ok(());
         }
+        let id = names.vocabulary.objects.len();
         if id == MOST_OBJECTS {
             return Err(name.fault(format!("a game may have at most {MOST_OBJECTS} objects")));
         }
-        words.iter().try_for_each(|word| {
+        [&name, &tail].into_iter().filter(|word| !word.text.is_empty()).chain(&words[1..]).try_for_each(|word| {
             names.define(word, Meaning::Thing(Thing::Object(id as ObjectId)))
         })?;
-        self.0 = Some(Draft { name: name.clone(), colours: Vec::new(), rows: Vec::new() });
+        self.0 = Some(Draft { name, colours: Vec::new(), rows: Vec::new() });
         Ok(())
     }
 
@@ -114,7 +115,7 @@ pub(super) fn read_layer(words: &[Word], names: &mut Names) -> Parsed<()> {
         return Err(words[0].fault(format!("a game may have at most {MOST_LAYERS} layers")));
     }
     let listed: Vec<&Word> =
-        words.iter().filter(|word| word.text != "," && word.text != ")").collect();
+        words.iter().filter(|word| word.text != ",").collect();
     for &word in &listed {
         let selection = names.selection(names.meaning(word)?);
         if !word.is_name() {

@@ -37,6 +37,14 @@ impl Word {
         self.text.chars().take(40).collect()
     }
 
+    /// The first `len` bytes, and the rest.
+    pub(super) fn split_at(&self, len: usize) -> (Self, Self) {
+        let ((first, rest), Range { start, end }) = (self.text.split_at(len), self.span.clone());
+        // Lower case may be longer or shorter than what was written.
+        let middle = if end - start == self.text.len() && self.text.is_ascii() { start + len } else { start };
+        (Self { text: first.into(), span: start..end }, Self { text: rest.into(), span: middle..end })
+    }
+
     pub(super) fn is_name(&self) -> bool {
         self.text.chars().all(is_name_letter)
     }
@@ -111,10 +119,8 @@ impl<'t> Source<'t> {
                     self.comment_depth = 1;
                 }
                 ("(", _) => self.comment_depth += 1,
-                // A stray bracket that stands alone is skipped. Elsewhere it may be a glyph.
-                (_, 0) if self.text[start..line.end].trim_matches(is_space) == ")" => {
-                    start = at + 1
-                }
+                // A stray bracket at the start is skipped.
+                (_, 0) if self.text[start..at].chars().rev().all(is_space) => start = at + 1,
                 (_, 0) => {}
                 _ => (self.comment_depth, start) = (self.comment_depth - 1, at + 1),
             }
@@ -156,6 +162,17 @@ impl Line<'_> {
     /// Returns true if a comment ends on this line, before its text.
     pub(super) fn follows_comment(&self) -> bool {
         self.source[..self.pieces[0].start].trim_end_matches([' ', '\t']).ends_with(')')
+    }
+
+    /// The [`words`](Self::words) outside the rules, where a stray `)` before one is skipped.
+    pub(super) fn statement(&self, marks: &[&str]) -> Vec<Word> {
+        let mut words = self.words(marks);
+        for word in &mut words {
+            let strays = word.text.bytes().take_while(|&byte| byte == b')').count();
+            *word = word.split_at(strays).1;
+        }
+        words.retain(|word| !word.text.is_empty());
+        words
     }
 
     /// The words, which spaces separate. Each of the `marks` is a word of its own.

@@ -1,7 +1,7 @@
 //! Reads the lines of the sounds and of the win conditions.
 
 use super::names::{Meaning, Names};
-use super::source::{Parsed, Word};
+use super::source::{Parsed, Word, is_name_letter};
 use crate::puzzlescript::program::{Quantifier, Selection, WinCondition};
 
 const EVENTS: [&str; 10] = [
@@ -26,6 +26,9 @@ pub(super) fn is_sound_effect(word: &str) -> bool {
 /// Checks a sound. No sound affects play.
 pub(super) fn check_sound(words: &[Word], names: &Names) -> Parsed<()> {
     let (first, mut rest) = (&words[0], &words[1..]);
+    if !first.text.starts_with(is_name_letter) {
+        return Ok(());
+    }
     if !EVENTS.contains(&&*first.text) && !is_sound_effect(&first.text) {
         if matches!(names.meaning(first)?, Meaning::Aggregate(_)) {
             return Err(first.fault("a name that is defined with `and` cannot have a sound"));
