@@ -108,9 +108,11 @@ pub trait Endgames: TwoPlayer {
     fn of_size(rules: &Self::Rules, size: u32) -> impl Iterator<Item = Self>;
 }
 
+type Bank<S> = fn(&S, &<S as GameState>::Rules) -> Option<(S, i32)>;
+
 /// The functions of [`Endgames`], for code that does not know whether a game has them.
 pub(crate) struct EndgameHooks<S: GameState> {
-    pub(crate) banked: fn(&S, &S::Rules) -> Option<(S, i32)>,
+    pub(crate) banked: Bank<S>,
     pub(crate) size: fn(&S, &S::Rules) -> u32,
     /// Visits the positions of a size, for as long as the visitor returns true.
     pub(crate) each_of_size: fn(&S::Rules, u32, &mut dyn FnMut(S) -> bool),

@@ -18,9 +18,6 @@ use crate::{Known, Limits, Plan, Reason, Report, Stop, Weighted};
 use std::collections::VecDeque;
 use std::time::Duration;
 
-/// The nodes per turn: for each search that follows the guide, for a second greedy one that follows
-/// the heuristic in case the fitness misleads, and for the others.
-const TURNS: [u32; 3] = [1024, 256, 128];
 /// The search stops early by its time left divided by this, up to a cap, to leave time to write
 /// the plan.
 const SPARE_PART: u32 = 20;
@@ -68,7 +65,7 @@ fn run(planner: &Planner<'_>) -> Result<u64, Stop> {
         VecDeque::from([Policy::Greedy(planner.guide), Policy::Cheapest].map(Lane::new));
     lanes.extend((planner.guide != By::Bound).then(|| Lane::new(Policy::Greedy(By::Bound))));
     lanes.extend(planner.has_bytes.then(|| Lane::new(Policy::Width(planner.guide))));
-    let mut portfolio = Portfolio { planner, lanes, floor: 0, best: None };
+    let mut portfolio = Portfolio { planner, lanes, floor: 0, best: None, has_features: false };
     match portfolio.run() {
         Err(Reason::Time | Reason::Nodes | Reason::Memory | Reason::Cancelled)
             if portfolio.best.is_some() => {}
@@ -97,6 +94,8 @@ struct Portfolio<'p, 'a> {
     floor: u64,
     /// The cost of the best plan.
     best: Option<u64>,
+    /// Whether states with different features have been met.
+    has_features: bool,
 }
 
 impl<'a> Portfolio<'_, 'a> {
@@ -130,18 +129,14 @@ impl<'a> Portfolio<'_, 'a> {
         let mut search = search.map_or_else(start, Ok)?;
         search.lower_ceiling(self.ceiling());
         let mut step = Ok(Step::Went);
-        let turn = match policy {
-            Policy::Greedy(by) | Policy::Width(by) if by == self.planner.guide => TURNS[0],
-            Policy::Greedy(_) => TURNS[1],
-            _ => TURNS[2],
-        };
-        for _ in 0..turn {
+        for _ in 0..self.turn_of(policy) {
             step = search.step(counter);
             if step != Ok(Step::Went) {
                 break;
             }
         }
         self.floor = self.floor.max(search.lower_bound());
+        self.has_features |= search.has_features();
         match (step?, policy) {
             (Step::Ended, Policy::Beam(by, width)) => {
                 self.lanes.push_back(Lane::new(Policy::Beam(by, width.saturating_mul(2))));
@@ -155,6 +150,20 @@ impl<'a> Portfolio<'_, 'a> {
             }
         }
         Ok(())
+    }
+
+    /// The nodes of one turn of a search.
+    fn turn_of(&self, policy: Policy) -> u32 {
+        // Features spread a greedy search over the states. A fitness with none needs novelty for that.
+        let needs_novelty =
+            self.planner.guide == By::Fitness && self.planner.has_bytes && !self.has_features;
+        match policy {
+            Policy::Width(_) if needs_novelty => 8192,
+            Policy::Width(_) if !self.has_features => 1024,
+            Policy::Greedy(by) if by == self.planner.guide && !needs_novelty => 1024,
+            Policy::Greedy(_) if !needs_novelty => 256,
+            _ => 128,
+        }
     }
 
     fn take_plan(&mut self, cost: u64) {

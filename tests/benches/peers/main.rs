@@ -11,6 +11,7 @@ mod levels;
 mod measure;
 mod owning;
 mod puzzles;
+mod puzzlescript;
 mod rebuild;
 mod tables;
 mod textbook;
@@ -206,7 +207,8 @@ fn benchmark() {
             println!("| {label} | | | {:.3} | {:.0} | | |", ours.seconds, ours.mebibytes);
         }
     }
-    if levels::print(&words).is_none() {
+    let wants_games = words.iter().any(|word| word == "levels" || word == "puzzlescript");
+    if levels::print(&words).is_none() || (wants_games && puzzlescript::print().is_none()) {
         println!("| skipped: GAMESEARCH_DATA is not set |");
     }
 }

@@ -35,7 +35,7 @@ impl Problem for Towers {
 }
 
 fn all_hosts() -> Vec<ErasedProblem> {
-    hosts().into_iter().chain([Plugin::new::<Towers>().into()]).collect()
+    hosts_of_the_reader().into_iter().chain([Plugin::new::<Towers>().into()]).collect()
 }
 
 /// The texts of a few small cases, or of one where an input holds no more.

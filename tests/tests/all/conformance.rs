@@ -592,6 +592,7 @@ fn every_built_in_problem_passes_the_kit() {
         kit::<Tiles<Bytes>>(tiles),
         kit::<RushHour>(&[]),
         kit::<Sokoban>(&[]),
+        kit::<PuzzleScript>(&[]),
         kit::<ConnectFour<Standard>>(&[]),
         kit::<ConnectFour<AnySize<u64>>>(&[]),
         kit::<Cram<u64, 8>>(&["2 7", "3 4", "5 5 #.#.# ..... #.#.# ..... ##.##"]),

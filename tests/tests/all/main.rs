@@ -26,6 +26,11 @@ fn hosts() -> Vec<ErasedProblem> {
     gamesearch_problems::all().into_iter().map(ErasedProblem::from).collect()
 }
 
+/// The problems that do not read a whole file in a syntax of their own.
+fn hosts_of_the_reader() -> Vec<ErasedProblem> {
+    hosts().into_iter().filter(|host| host.name != "puzzlescript").collect()
+}
+
 fn host(name: &str) -> ErasedProblem {
     hosts().into_iter().find(|host| host.name == name).unwrap()
 }

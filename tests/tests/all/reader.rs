@@ -18,7 +18,7 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 
 #[test]
 fn every_sample_reads_alike_however_it_is_saved() {
-    for host in hosts() {
+    for host in hosts_of_the_reader() {
         let (sample, clean) = (host.sample, pictures(validate(&host, host.sample).unwrap()));
         let wide = |symbol: char| {
             if symbol.is_ascii_graphic() {

@@ -86,6 +86,10 @@ impl OpenList {
         entry
     }
 
+    pub(super) fn queue_count(&self) -> usize {
+        self.queues.len()
+    }
+
     /// Drops every entry. Returns true if there was any.
     pub(super) fn clear(&mut self) -> bool {
         let had_entries = !self.turns.is_empty();

@@ -94,6 +94,11 @@ impl<'a> BestFirst<'a> {
         self.floor.min(self.ceiling)
     }
 
+    /// Returns true if it has met states with different features.
+    pub(crate) fn has_features(&self) -> bool {
+        self.open.queue_count() > 1
+    }
+
     /// Makes it look only for plans that cost less than `ceiling`.
     pub(crate) fn lower_ceiling(&mut self, ceiling: u64) {
         self.ceiling = self.ceiling.min(ceiling);

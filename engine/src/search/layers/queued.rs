@@ -132,6 +132,7 @@ impl<'a, S: GameState, I: Pruning<S>> QueuedLayers<'a, S, I> {
         find_goal: &FindGoal<'_, S>,
     ) -> Result<Range<usize>, Reason> {
         let Self { expander, pool, visited, waiting, shares, goal } = self;
+        let goal = &*goal;
         let count = waiting.len().div_ceil(SHARE).min(SHARES_A_THREAD * pool.size());
         let new = || ShardedSet::new(visited.shards(), expander.game.codec(), expander.meter);
         shares.resize_with(count.max(shares.len()), new);

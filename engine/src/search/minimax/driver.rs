@@ -30,9 +30,11 @@ pub(crate) struct Method<S: GameState> {
     pub(crate) solver: Solver,
     /// Maps a score to what the method distinguishes; df-pn keeps only the sign.
     pub(crate) seen: fn(i32) -> i32,
-    /// The empty slice only says that states outlive the search.
-    pub(crate) new: for<'a> fn(Game<'a, S>, &'a Meter<'a>, &'a [S]) -> Box<dyn Prober<S> + 'a>,
+    pub(crate) new: NewProber<S>,
 }
+
+/// The empty slice only says that states outlive the search.
+type NewProber<S> = for<'a> fn(Game<'a, S>, &'a Meter<'a>, &'a [S]) -> Box<dyn Prober<S> + 'a>;
 
 /// The transposition table that minimax keeps between positions under the same rules.
 pub(crate) struct ScoreTable<S> {

@@ -5,6 +5,7 @@
 //! reading each plane at the offset of the pattern's cell.
 
 use crate::puzzlescript::program::{Commands, Layer, Motion, RuleList, WinCondition};
+use std::collections::HashMap;
 use std::ops::Range;
 
 /// A set of planes, in which several may share a bit. It says which planes may be non-empty.
@@ -72,8 +73,8 @@ pub(crate) struct Step {
     pub(crate) direction: Motion,
     /// The runs of each bracket.
     pub(crate) brackets: Vec<Vec<Run>>,
-    /// Whether it has one cell and is not rigid, so that all matches can be rewritten at once.
-    pub(crate) is_one_cell: bool,
+    /// Whether no match can affect another, so that all can be rewritten at once.
+    pub(crate) is_parallel: bool,
     pub(crate) has_effect: bool,
     pub(crate) commands: Commands,
 }
@@ -154,6 +155,19 @@ impl Run {
             found &= choice.iter().fold(0, |any, &bit| any | window(planes, bit, word));
         }
         found
+    }
+
+    /// Returns true if each plane that it writes is written and tested at one offset only.
+    pub(crate) fn has_independent_matches(&self, words: usize) -> bool {
+        let place = |bit: Bit| (bit as usize / (64 * words), bit as usize % (64 * words));
+        let written = self.writes.iter().flat_map(|write| {
+            let (first, offset) = place(write.bit);
+            (first..first + usize::from(write.count)).map(move |plane| (plane, offset))
+        });
+        let offsets: HashMap<usize, usize> = written.clone().collect();
+        let tested = self.tests.iter().map(|test| &test.bit).chain(self.choices.iter().flatten());
+        let mut used = written.chain(tested.map(|&bit| place(bit)));
+        used.all(|(plane, offset)| offsets.get(&plane).is_none_or(|&only| only == offset))
     }
 
     /// Returns true if the run matches at an `anchor`.

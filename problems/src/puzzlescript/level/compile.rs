@@ -214,14 +214,14 @@ impl Compiler<'_> {
         if !self.analysis.can_match(rule) {
             return None;
         }
-        let is_one_cell = !rule.is_rigid && rule.brackets.iter().flatten().flatten().count() == 1;
+
         let &Rule { direction, commands, .. } = rule;
         let mut step = Step {
             needs: 0,
             gives: 0,
             direction,
             brackets: Vec::new(),
-            is_one_cell,
+            is_parallel: false,
             has_effect: false,
             commands,
         };
@@ -231,6 +231,9 @@ impl Compiler<'_> {
                 .map(|cells| self.run(cells, rule, is_late, &mut step))
                 .collect::<Option<_>>()?;
             step.brackets.push(runs);
+        }
+        if let ([runs], false) = (&step.brackets[..], rule.is_rigid) {
+            step.is_parallel = runs.len() == 1 && runs[0].has_independent_matches(self.words);
         }
         (step.has_effect || commands != Default::default()).then_some(step)
     }

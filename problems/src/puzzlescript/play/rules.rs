@@ -1,7 +1,7 @@
 //! Runs a list of rules on the planes.
 
 use crate::puzzlescript::level::code::{Code, Run, Signature, Step, Write, cells_of};
-use crate::puzzlescript::program::{Commands, RuleList};
+use crate::puzzlescript::program::{Commands, Layer, RuleList};
 
 /// The most passes over a group, and the most jumps of a list's loops. Games can see both limits.
 const MOST_PASSES: usize = 200;
@@ -29,6 +29,8 @@ pub(super) struct Board {
     /// The matches of each bracket, and which of them is being applied.
     matches: Vec<Vec<Match>>,
     chosen: Vec<usize>,
+    /// The matches of a rule with one bracket.
+    found: Vec<Match>,
 }
 
 impl Board {
@@ -79,8 +81,10 @@ impl Board {
         else {
             return false;
         };
-        let has_changed = if step.is_one_cell {
+        let has_changed = if step.is_parallel {
             self.apply_everywhere(code, step, word)
+        } else if let ([runs], true) = (&step.brackets[..], step.has_effect) {
+            self.apply_one_bracket(code, step, runs, word, rigid_number)
         } else {
             self.apply_in_turn(code, step, word, rigid_number)
         };
@@ -88,7 +92,7 @@ impl Board {
         has_changed
     }
 
-    /// Rewrites all matches of a rule of one cell, from the `first` word that has one.
+    /// Rewrites all matches at once, from the `first` word that has one.
     #[inline(never)]
     fn apply_everywhere(&mut self, code: &Code, step: &Step, first: usize) -> bool {
         let (run, mut changes) = (&step.brackets[0][0], 0);
@@ -96,7 +100,12 @@ impl Board {
         for word in first..code.words {
             let cells = run.matches(&self.planes, word);
             for &write in run.writes.iter().take_while(|_| cells != 0) {
-                changes |= self.write(code, write, write.bit as usize / 64 + word, cells);
+                let (at, shifted) =
+                    (write.bit as usize / 64 + word, u128::from(cells) << (write.bit % 64));
+                changes |= self.write(code, write, at, shifted as u64);
+                if shifted >> 64 != 0 {
+                    changes |= self.write(code, write, at + 1, (shifted >> 64) as u64);
+                }
             }
         }
         changes != 0
@@ -118,6 +127,35 @@ impl Board {
             (self.planes[word], changes, word) = (new, changes | old ^ new, word + code.words);
         }
         changes
+    }
+
+    /// Collects the matches of a rule's only bracket, and applies each that still holds in its turn.
+    #[inline(never)]
+    fn apply_one_bracket(
+        &mut self,
+        code: &Code,
+        step: &Step,
+        runs: &[Run],
+        first_word: usize,
+        rigid_number: u8,
+    ) -> bool {
+        let (mut found, mut has_changed) = (std::mem::take(&mut self.found), false);
+        if self.collect(code, step, runs, first_word, &mut found) {
+            self.commands.add(step.commands);
+        }
+        self.spend(found.len() as u64 * MATCH_WORK / 4);
+        for anchors in &found {
+            if !has_changed || self.still_matches(runs, anchors) {
+                has_changed |= self.rewrite(code, runs, anchors, rigid_number);
+            }
+        }
+        self.found = found;
+        has_changed
+    }
+
+    #[inline(always)]
+    fn still_matches(&self, runs: &[Run], anchors: &Match) -> bool {
+        runs.iter().zip(anchors).all(|(run, &anchor)| run.matches_at(&self.planes, anchor as usize))
     }
 
     /// Collects the matches of every bracket, and applies each combination that still matches when
@@ -142,17 +180,14 @@ impl Board {
         chosen.resize(step.brackets.len(), 0);
         let (mut has_changed, mut goes_on) = (false, has_match && step.has_effect);
         while goes_on {
-            let runs = || {
-                let brackets = step.brackets.iter().zip(&matches).zip(&chosen);
-                brackets.flat_map(|((runs, found), &index)| runs.iter().zip(found[index]))
-            };
+            let brackets = || step.brackets.iter().zip(&matches).zip(&chosen);
             self.spend(MATCH_WORK / 4);
             if !has_changed
-                || runs().all(|(run, anchor)| run.matches_at(&self.planes, anchor as usize))
+                || brackets().all(|((runs, found), &index)| self.still_matches(runs, &found[index]))
             {
-                runs().for_each(|(run, anchor)| {
-                    has_changed |= self.rewrite(code, run, anchor as usize, rigid_number)
-                });
+                for ((runs, found), &index) in brackets() {
+                    has_changed |= self.rewrite(code, runs, &found[index], rigid_number);
+                }
             }
             goes_on = chosen.iter_mut().zip(&matches).any(|(index, found)| {
                 *index = if *index + 1 == found.len() { 0 } else { *index + 1 };
@@ -216,25 +251,33 @@ impl Board {
         }
     }
 
-    /// Writes one run at an `anchor`. Returns true if anything changed, even only a rigid mark.
+    /// Writes one match of a bracket. Returns true if anything changed, even only a rigid mark.
     #[inline(always)]
-    fn rewrite(&mut self, code: &Code, run: &Run, anchor: usize, rigid_number: u8) -> bool {
+    fn rewrite(&mut self, code: &Code, runs: &[Run], anchors: &Match, rigid_number: u8) -> bool {
         let mut has_changed = false;
-        for &write in &run.writes {
-            let bit = write.bit as usize + anchor;
-            has_changed |= self.write(code, write, bit / 64, 1 << (bit % 64)) != 0;
-        }
-        for (offset, layers) in &run.marks {
-            self.marks.resize(code.layers * code.width * code.height, 0);
-            let places =
-                layers.iter().map(|&layer| (anchor + offset) * code.layers + usize::from(layer));
-            if places.clone().any(|place| self.marks[place] == 0) {
-                places.clone().for_each(|place| self.marks[place] |= rigid_number);
-                self.marked.extend(places);
-                has_changed = true;
+        for (run, &anchor) in runs.iter().zip(anchors) {
+            for &write in &run.writes {
+                let bit = (write.bit + anchor) as usize;
+                has_changed |= self.write(code, write, bit / 64, 1 << (bit % 64)) != 0;
+            }
+            for (offset, layers) in &run.marks {
+                has_changed |= self.mark(code, anchor as usize + offset, layers, rigid_number);
             }
         }
         has_changed
+    }
+
+    /// Marks some `layers` of a `cell` for a rigid group. Returns false if all had marks already.
+    #[inline(never)]
+    fn mark(&mut self, code: &Code, cell: usize, layers: &[Layer], rigid_number: u8) -> bool {
+        self.marks.resize(code.layers * code.width * code.height, 0);
+        let places = layers.iter().map(|&layer| cell * code.layers + usize::from(layer));
+        let is_new = places.clone().any(|place| self.marks[place] == 0);
+        if is_new {
+            places.clone().for_each(|place| self.marks[place] |= rigid_number);
+            self.marked.extend(places);
+        }
+        is_new
     }
 }
 

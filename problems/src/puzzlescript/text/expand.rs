@@ -244,7 +244,9 @@ impl<'v> Template<'v> {
             return Err("this rule puts two things of one layer in a cell".into());
         }
         if cells.iter().any(|cell| self.contradicts(&cell.right)) {
-            return Err("this rule puts an object in a cell and removes it with `no` as well".into());
+            return Err(
+                "this rule puts an object in a cell and removes it with `no` as well".into()
+            );
         }
         Ok(Some(cells))
     }

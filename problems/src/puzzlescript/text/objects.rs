@@ -48,7 +48,8 @@ impl Objects {
                 let mut row = Vec::new();
                 for (word, symbol) in words
                     .iter()
-                    .flat_map(|word| word.text.chars().map(move |symbol| (word, symbol))).take(SIDE)
+                    .flat_map(|word| word.text.chars().map(move |symbol| (word, symbol)))
+                    .take(SIDE)
                 {
                     row.push(
                         match symbol.to_digit(10).map(|digit| draft.colours.get(digit as usize)) {
@@ -66,7 +67,6 @@ impl Objects {
                             }
                         },
                     );
-                    
                 }
                 draft.rows.push(row);
             }
@@ -87,9 +87,13 @@ impl Objects {
         if id == MOST_OBJECTS {
             return Err(name.fault(format!("a game may have at most {MOST_OBJECTS} objects")));
         }
-        [&name, &tail].into_iter().filter(|word| !word.text.is_empty()).chain(&words[1..]).try_for_each(|word| {
-            names.define(word, Meaning::Thing(Thing::Object(id as ObjectId)))
-        })?;
+        [&name, &tail]
+            .into_iter()
+            .filter(|word| !word.text.is_empty())
+            .chain(&words[1..])
+            .try_for_each(|word| {
+                names.define(word, Meaning::Thing(Thing::Object(id as ObjectId)))
+            })?;
         self.0 = Some(Draft { name, colours: Vec::new(), rows: Vec::new() });
         Ok(())
     }
@@ -114,8 +118,7 @@ pub(super) fn read_layer(words: &[Word], names: &mut Names) -> Parsed<()> {
     if layer == MOST_LAYERS {
         return Err(words[0].fault(format!("a game may have at most {MOST_LAYERS} layers")));
     }
-    let listed: Vec<&Word> =
-        words.iter().filter(|word| word.text != ",").collect();
+    let listed: Vec<&Word> = words.iter().filter(|word| word.text != ",").collect();
     for &word in &listed {
         let selection = names.selection(names.meaning(word)?);
         if !word.is_name() {

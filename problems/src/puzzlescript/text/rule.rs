@@ -231,7 +231,10 @@ impl<'w> Sides<'w> {
                 };
             }
             let are_negated = |other: Prefix| [modifier, other] == [Prefix::Fixed(Modifier::No); 2];
-if words[..index].iter().any(|&(prefix, other)| other.text == word.text && !are_negated(prefix)) {
+            if words[..index]
+                .iter()
+                .any(|&(prefix, other)| other.text == word.text && !are_negated(prefix))
+            {
                 return Err(word.fault(format!("`{}` is in this cell twice", word.shown())));
             }
             match self.names.meaning(word)? {

@@ -41,8 +41,15 @@ impl Word {
     pub(super) fn split_at(&self, len: usize) -> (Self, Self) {
         let ((first, rest), Range { start, end }) = (self.text.split_at(len), self.span.clone());
         // Lower case may be longer or shorter than what was written.
-        let middle = if end - start == self.text.len() && self.text.is_ascii() { start + len } else { start };
-        (Self { text: first.into(), span: start..end }, Self { text: rest.into(), span: middle..end })
+        let middle = if end - start == self.text.len() && self.text.is_ascii() {
+            start + len
+        } else {
+            start
+        };
+        (
+            Self { text: first.into(), span: start..end },
+            Self { text: rest.into(), span: middle..end },
+        )
     }
 
     pub(super) fn is_name(&self) -> bool {

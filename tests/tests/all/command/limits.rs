@@ -66,10 +66,11 @@ const LARGE_JOBS: &[&str] = &[
 /// These print a text of a fixed length.
 const IDLE_SUBCOMMANDS: [&str; 4] = ["list", "describe", "completions", "help"];
 
-/// These set a limit, or only choose the job. `cluster.rs` has the limits of several processes.
+/// These set a limit, or only choose the job. `cluster.rs` has the limits of several processes,
+/// and `--endgames` needs a plugin from outside.
 const IDLE_FLAGS: &str = "--help --version --problem --option --solver --seed --case --start \
     --shard --size --count --jobs --time-limit --memory-limit --node-limit --hosts --process \
-    --join-timeout";
+    --join-timeout --endgames";
 
 fn star(nodes: usize) -> String {
     (2..=nodes).fold(format!("{nodes} {}\n", nodes - 1), |text, node| text + &format!("1 {node}\n"))
@@ -160,6 +161,15 @@ fn every_subcommand_and_flag_has_a_large_job() {
             let is_idle = IDLE_FLAGS.split(' ').any(|idle| idle == flag);
             assert!(is_idle || tried.contains(&flag), "`{subcommand} {flag}` has no large job");
         }
+    }
+}
+
+#[test]
+fn listing_endgames_keeps_to_the_limits() {
+    let desk = Desk::with(&[("orchard", "1000000000 31 0\n")]);
+    for limit in ["--time-limit 200ms", "--memory-limit 40MiB"] {
+        let words = format!("table build -p harvest orchard --endgames 31 --output table {limit}");
+        super::outside::outside(&desk, "", &words).exits(3).says("limit");
     }
 }
 

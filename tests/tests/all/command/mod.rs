@@ -12,6 +12,7 @@ mod limits;
 mod outputs;
 mod outside;
 mod protocols;
+mod puzzlescript;
 mod reading;
 mod setters;
 #[cfg(target_os = "linux")]

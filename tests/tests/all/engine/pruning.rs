@@ -76,14 +76,14 @@ fn redundant_moves_lose_no_shortest_solution_beside_the_table_or_candidates() {
     for seed in 0..8 {
         let random = &mut Random::new(seed);
         let panel =
-            Panel { is_descending: seed % 2 == 0, prunes: seed % 4 < 2, is_wrong: false, slack: 3 };
+            Panel { is_descending: seed % 2 == 0, prunes: seed % 4 < 2, is_wrong: false, slack: 4 };
         let starts =
-            [Dials(std::array::from_fn(|dial| if dial < 7 { random.number(1..=3) } else { 0 }))];
+            [Dials(std::array::from_fn(|dial| if dial < 8 { random.number(1..=3) } else { 0 }))];
         let [one, three] =
             [1, 3].map(|threads| iddfs(&panel, &starts, &Limits::new().threads(threads)));
         assert_eq!(one.outcome(), three.outcome(), "seed {seed}");
         assert!((5000..400_000).contains(&one.stats().nodes()), "seed {seed}: {:?}", one.stats());
-        assert_eq!(replayed(&panel, &starts, one), Some(7), "seed {seed}");
+        assert_eq!(replayed(&panel, &starts, one), Some(8), "seed {seed}");
     }
 }
 
