@@ -35,6 +35,14 @@ impl Picture {
 }
 
 /// The picture as text, which is the default of [`Problem::draw`](super::Problem::draw).
+///
+/// ```
+/// use gamesearch::plugin::{Colour, Picture, Side, Square};
+///
+/// let robot = Square::FLOOR.disc(Colour::Red).wall(Side::Right).wall(Side::Bottom);
+/// let picture = Picture::new([[robot, Square::TARGET]]);
+/// assert_eq!(picture.to_string(), "\n R|*\n -\n");
+/// ```
 impl Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Scene { rows, caption } = &self.0;

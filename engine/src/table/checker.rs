@@ -7,8 +7,7 @@
 //! checked to have no cycle.
 //!
 //! It calls the literal rules, `canonical` if the table is merged, and `banked` for an endgame table.
-//! A packing or a rank is not
-//! trusted: a key counts for a state only if it gives that state back.
+//! A packing or a rank is not trusted: a key counts for a state only if it gives that state back.
 
 use super::Tabulation;
 use crate::limits::{Meter, WorkerPool};

@@ -179,9 +179,16 @@ impl Board {
         chosen.clear();
         chosen.resize(step.brackets.len(), 0);
         let (mut has_changed, mut goes_on) = (false, has_match && step.has_effect);
+        if goes_on {
+            let counts = matches[..chosen.len()].iter().map(|found| found.len() as u64);
+            self.spend(
+                counts
+                    .fold(chosen.len() as u64 * MATCH_WORK / 4, u64::saturating_mul)
+                    .min(MOST_WORK + 1),
+            );
+        }
         while goes_on {
             let brackets = || step.brackets.iter().zip(&matches).zip(&chosen);
-            self.spend(MATCH_WORK / 4);
             if !has_changed
                 || brackets().all(|((runs, found), &index)| self.still_matches(runs, &found[index]))
             {

@@ -130,8 +130,13 @@ impl Reader {
     fn read(&mut self, section: Section, mut line: Line<'_>) -> Parsed<()> {
         let head = line.head();
         let is_message = begins_message(&head.text, section);
-        // Two glyphs of another encoding would both have become this character.
-        if head.text.contains('\u{FFFD}') && !is_message && section != Section::Prelude {
+        // Two glyphs of another encoding would have become one character. A title may keep such damage.
+        let checked = if section == Section::Prelude {
+            head.text.split(is_space).next().unwrap_or_default()
+        } else {
+            &head.text
+        };
+        if checked.contains(['\u{FFFD}', '\0']) && !is_message {
             return Err(head.fault("this line is not valid UTF-8; save it as UTF-8"));
         }
         if line.follows_blank || is_message {

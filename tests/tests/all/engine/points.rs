@@ -91,7 +91,7 @@ fn a_wrong_hook_is_named_by_the_kit_and_by_the_checker() {
         assert!(fault.contains(hook), "{fault}");
     }
     // The checker relies on `banked`, as it does on `canonical`, but not on `children`.
-    let orchard = Orchard { seed: 1, places: 9, fault: "children" };
+    let orchard = Orchard { seed: 0, places: 9, fault: "children" };
     let table = Spec::<Harvest>::endgames(&orchard, 5).build(&[], &one_thread()).into_outcome();
     let stop = table.unwrap().verify(&[], &one_thread()).into_outcome().unwrap_err();
     assert_eq!(stop.reason(), Reason::FalseTable);

@@ -1,7 +1,6 @@
 //! Small games that each show one part of the language. They need no published data.
 
 use super::*;
-use gamesearch::explore;
 use gamesearch::plugin::Problem;
 
 const PUSH: &str = "[ > Player | Thing ] -> [ > Player | > Thing ]";
@@ -28,7 +27,7 @@ fn rules_rewrite_the_board() {
         ("", PUSH, "PCB.", "R", "PCB."),
         ("", "[ > Solid | Thing ] -> [ > Solid | > Thing ]", "PCB.", "R", ".PCB"),
         ("", "[ < Player | Crate ] -> [ < Player | < Crate ]", ".PC", "L", "PC."),
-        ("", "[ > Player | ... | Thing ] -> [ Thing | ... | Player ]", "P.#BC", "R", "B.#PC"),
+        ("", "[ > Player | ... | Thing ] -> [ Thing | ... | Player ]", "P.#BC", "R", "C.#BP"),
         ("", "[ action Player ] [ Crate ] -> [ Crate ] [ Player ]", "P#C", "A", "C#P"),
         ("", "late [ Thing | Thing ] -> [ | ]", "P.CB.C", "A", "P....C"),
         ("", "right [ Goal | ] -> [ Goal | Dust ]", "PG.G.", "A", "PGDGD"),
@@ -88,8 +87,7 @@ fn decoration_multiplies_no_states() {
     let states = |wins: &str| {
         let level =
             &levels(&game("", "late [ Player ] -> [ Player Dust ]", wins, "..P..#G")).unwrap()[0];
-        let census = explore(level.rules(), level.starts(), None, &Limits::new());
-        census.into_outcome().unwrap().layers().iter().sum::<u64>()
+        gamesearch::bfs(level.rules(), level.starts(), &Limits::new().threads(1)).stats().nodes()
     };
     assert_eq!(states("some Player on Goal"), 5);
     assert!(states("some Dust on Goal") > 20);
