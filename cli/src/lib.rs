@@ -16,6 +16,7 @@ mod judging;
 mod lists;
 mod picking;
 mod pictures;
+mod place;
 mod records;
 mod selection;
 mod setup;

@@ -3,7 +3,7 @@
 //! Their items are made as they are written, and the writing keeps to the limits.
 
 use gamesearch::erased::catch_panic;
-use gamesearch::{Meter, Reason};
+use gamesearch::{Meter, Reason, Stop};
 use serde_json::Value;
 
 /// The limits are checked, and the text passed on, after this many items. So a shorter list is
@@ -47,7 +47,7 @@ impl Layout {
     }
 }
 
-/// What is missing from a result whose answer is proved, and why.
+/// What is missing from a result, and why.
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum Gap {
     #[error("the answer is proved, but not all of its moves were found: {0}")]
@@ -60,6 +60,11 @@ pub(crate) enum Gap {
     Proof { reason: Reason, cause: String },
     #[error("the answer is proved, but `{field}` ends after {written} of {len} items: {reason}")]
     Items { field: &'static str, written: usize, len: usize, reason: Reason },
+    #[error("{what} unknown: {reason}")]
+    Questions { what: String, reason: Reason },
+    /// The main answer is missing, though others are there.
+    #[error("{0}")]
+    Answer(Stop),
     #[error("`{field}` is not complete: the plugin panicked: {panic}")]
     Panic { field: &'static str, panic: String },
 }

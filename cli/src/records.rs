@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use std::fmt::Write;
 
 /// The fields that are text in JSON, but are often a whole number, which CSV then leaves bare.
-const OFTEN_NUMBERS: [&str; 2] = ["answer", "solutions"];
+const OFTEN_NUMBERS: [&str; 3] = ["answer", "solutions", "distinct"];
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
@@ -27,6 +27,21 @@ pub(crate) fn fields(object: Value) -> Fields {
         Value::Object(fields) => fields,
         _ => Fields::new(),
     }
+}
+
+/// Fields with these `names` and no values.
+pub(crate) fn nulls<'n>(names: impl IntoIterator<Item = &'n str>) -> Fields {
+    names.into_iter().map(|name| (name.to_owned(), Value::Null)).collect()
+}
+
+/// The value of a table's entry, as a number if it is one.
+pub(crate) fn number_or_text(text: &str) -> Value {
+    text.parse::<i64>().map_or_else(|_| text.into(), Into::into)
+}
+
+/// A row of a table for people: a cell for each of the `columns`, and then a `name`.
+pub(crate) fn row(columns: &[&str], cell: impl Fn(&str) -> String, name: &str) -> String {
+    columns.iter().map(|column| format!("{:>10}  ", cell(column))).collect::<String>() + name
 }
 
 /// What comes before the first record.
@@ -108,13 +123,24 @@ fn write_cell(list: &List, layout: Layout, sink: &mut Sink<'_>) {
 
 /// What parts the items of a list that holds `item`.
 pub(crate) fn separator(item: &Value) -> &'static str {
-    if item.is_number() { " " } else { "; " }
+    match item {
+        Value::Number(_) => " ",
+        Value::Array(_) => " | ",
+        _ => "; ",
+    }
 }
 
 /// The cell of the field `name`. A number is bare and all else is quoted, so that a spreadsheet
 /// keeps a title such as `007` as it is, and does not split a cell at a semicolon.
 fn csv_cell(name: &str, value: &Value) -> String {
-    let text = if name == "input" { printable(&plain(value)) } else { plain(value) };
+    let text = match (name, value) {
+        ("input", _) => printable(&plain(value)),
+        ("options", Value::Object(options)) => {
+            let settings = options.iter().map(|(name, value)| format!("{name}={}", plain(value)));
+            settings.collect::<Vec<_>>().join("; ")
+        }
+        _ => plain(value),
+    };
     let digits = text.strip_prefix('-').unwrap_or(&text);
     let is_whole_number = text == "0"
         || (digits.starts_with(|first| first != '0')

@@ -42,7 +42,12 @@ impl Setup {
             )));
         };
         let names: Vec<&str> = problem.solvers.iter().map(|solver| solver.name).collect();
-        let kind = format!("solver for {name}{}", if misere { " under misère play" } else { "" });
+        let play = match problem.banned[..] {
+            _ if misere => " under misère play",
+            [_, ..] => " under --without",
+            [] => "",
+        };
+        let kind = format!("solver for {name}{play}");
         let chosen = solver.map_or(Ok(0), |wanted| choose(&kind, wanted, &names))?;
         let solver = problem.solver_for(names[chosen], plain).name;
         Ok(Self { problem, solver, plain, misere, allowance, table: None })

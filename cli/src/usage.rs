@@ -9,10 +9,11 @@ use gamesearch::erased::ErasedProblem;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-const EXAMPLES: [(&str, &str); 5] = [
+const EXAMPLES: [(&str, &str); 6] = [
     ("case.in --moves", "one file, with the solution"),
     ("cases/ --expect", "a directory, against its .ans files"),
     ("hard.in --time-limit 1m", "UNKNOWN if a case takes longer"),
+    ("audit levels/ --unique", "fail if a level has two ways to par"),
     ("explore cases/ --measures", "measure each level"),
     ("stress -- python3 mine.py", "find an input that a program gets wrong"),
 ];

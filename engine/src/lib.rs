@@ -32,10 +32,12 @@
 //! | [`Puzzle`] | [`bfs`], [`iddfs`]; for a level's measures, [`measure`], [`measure_merged`] |
 //! | and [`Ranked`], [`Reversible`] or [`Fitness`] | [`bfs_ranked`], [`bfs_bidirectional`], [`evolve`] |
 //! | `Puzzle` or [`Weighted`] | [`astar`]; for any plan, [`greedy`], [`beam`], [`anytime`] |
+//! | those, and perhaps [`Mechanics`] | for a designer's questions, [`solutions`], [`cheapest_solutions`], [`solve_without`] |
 //! | [`TwoPlayer`] | [`minimax`], [`dfpn`], [`retrograde`] |
 //! | [`Impartial`] | [`grundy`], and those of `TwoPlayer` |
 //! | nothing: it is a game of heaps | [`heaps::sequence`] |
 //!
+//! [`Hints`] searches in slices of time, inside a running game.
 //! [`plugin`] turns a game into a problem for the `solve` command, and [`testing`] checks its hooks.
 //! A tablebase, from [`table`], holds the value of every state, and can be saved and checked.
 //! With a [`Packing`], states are stored as bytes. With a [`WorkDir`], a search can use the disk, and
@@ -49,6 +51,7 @@ pub mod erased;
 mod game;
 mod graph;
 mod hardware;
+mod hints;
 pub mod input;
 mod limits;
 pub mod permutations;
@@ -64,10 +67,8 @@ mod value;
 mod view;
 
 pub use game::{
-    Encode, Endgames, Fitness, GameState, Impartial, List, Misere, Move, Moves, Packing, Plain,
-};
-pub use game::{
-    PlainScored, Puzzle, Ranked, Retractable, Reversible, Summarize, TwoPlayer, UNREACHABLE,
+    Encode, Endgames, Fitness, GameState, Impartial, List, Mechanics, Misere, Move, Moves, Packing,
+    Plain, PlainScored, Puzzle, Ranked, Retractable, Reversible, Summarize, TwoPlayer, UNREACHABLE,
     Weighted,
 };
 pub use graph::anytime::anytime;
@@ -78,6 +79,9 @@ pub use graph::distances::Distances;
 pub use graph::greedy::greedy;
 pub use graph::measure::{Measures, measure, measure_merged};
 pub use graph::retrograde::{Fates, retrograde};
+pub use graph::solutions::{Distinct, Solutions, cheapest_solutions, solutions};
+pub use graph::without::solve_without;
+pub use hints::{Hint, Hints};
 pub use limits::{Cancel, Limits, MemoryBudget, Meter, NodeCounter, Reservation};
 pub use persist::WorkDir;
 pub use random::Random;

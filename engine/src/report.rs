@@ -213,6 +213,9 @@ pub enum Reason {
     /// An answer fails its proof, or its plan shows that the heuristic overestimates.
     #[error("the answer fails a check on the literal rules, so a hook or the solver is wrong")]
     Refuted,
+    /// A name is not one of a level's [`Mechanics`](crate::Mechanics).
+    #[error("the level has no such mechanic")]
+    UnknownMechanic,
 }
 
 /// What a search has proved so far.
@@ -234,6 +237,22 @@ pub enum Known {
     HeapsBelow(u64),
     /// No solution costs less than the first, and one has been found that costs the second.
     CostBetween(u64, u64),
+}
+
+impl Known {
+    /// The least and the most that the length, cost, score or number of states can be, as far as
+    /// that is proved.
+    pub fn bounds(self) -> (Option<i128>, Option<i128>) {
+        let finite = |score: i32| (score.unsigned_abs() < i32::MAX as u32).then_some(score.into());
+        match self {
+            Self::Nothing | Self::HeapsBelow(_) => (None, None),
+            Self::MovesAtLeast(least) | Self::CostAtLeast(least) | Self::StatesAtLeast(least) => {
+                (Some(least.into()), None)
+            }
+            Self::CostBetween(least, most) => (Some(least.into()), Some(most.into())),
+            Self::ScoreBetween(low, high) => (finite(low), finite(high)),
+        }
+    }
 }
 
 impl fmt::Display for Known {

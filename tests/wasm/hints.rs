@@ -1,7 +1,8 @@
-//! Searches for JavaScript to call. Each gives its answer, or why it stopped, as text.
+//! Searches and hints for JavaScript to call. Each gives its answer, or why it stopped, as text.
 
+use gamesearch::table::Spec;
 use gamesearch::{
-    Cancel, GameState, Guide, Impartial, Limits, MemoryBudget, Moves, Puzzle, Ranked, Report,
+    Cancel, GameState, Guide, Hints, Impartial, Limits, MemoryBudget, Moves, Puzzle, Ranked, Report,
 };
 use std::time::Duration;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -103,4 +104,60 @@ pub fn wins(solver: &str, limit: &str, counters: u32) -> String {
         "dfpn" => told(gamesearch::dfpn(&(), pile, limits), |best| (best.score() > 0).to_string()),
         _ => told(gamesearch::minimax(&(), pile, limits), |best| (best.score() > 0).to_string()),
     }
+}
+
+/// A game that lives in JavaScript's memory, and thinks a little in each frame.
+#[wasm_bindgen]
+pub struct DialGame(Hints<Dial>);
+
+#[wasm_bindgen]
+impl DialGame {
+    /// A dial with so many `marks`, set to one of them.
+    #[wasm_bindgen(constructor)]
+    pub fn new(marks: i64, mark: i64) -> Self {
+        Self(Hints::puzzle(marks, Dial(mark), MemoryBudget::for_tables(64 << 20)))
+    }
+
+    /// The same game with the `bytes` of a table that was baked for it, if they are sound.
+    pub fn with_table(self, bytes: Vec<u8>) -> Option<DialGame> {
+        self.0.with_table(baked, bytes, "dial").ok().map(Self)
+    }
+
+    /// Thinks for some `milliseconds`, and returns the hint.
+    pub fn frame(&mut self, milliseconds: u32) -> String {
+        let _ = self.0.advance(&Limits::new().time(Duration::from_millis(milliseconds.into())));
+        format!("{:?}", self.0.hint())
+    }
+
+    /// Makes the player's move, if it is legal.
+    pub fn play(&mut self, turn: i32) -> bool {
+        self.0.play(turn)
+    }
+}
+
+fn baked(marks: &i64) -> Spec<'_, Dial> {
+    Spec::distances(marks).ranked().rules_version("1")
+}
+
+/// Bakes the hints for a dial into a file, before the game ships.
+///
+/// # Errors
+///
+/// If the file cannot be written.
+pub fn bake(marks: i64, path: &std::path::Path) -> Result<(), gamesearch::Stop> {
+    let table = baked(&marks).build(&[Dial(0)], &Limits::new()).into_outcome()?;
+    table.save(path, "dial", &Limits::new()).into_outcome()
+}
+
+/// The hint for a pile once it is proved, in slices of so many `nodes`.
+#[wasm_bindgen]
+pub fn take(counters: u32, nodes: u32) -> String {
+    let mut hints = Hints::two_player((), Pile(counters), MemoryBudget::for_tables(8 << 20));
+    let slice = Limits::new().nodes(nodes.into());
+    while hints
+        .advance(&slice)
+        .outcome()
+        .is_err_and(|stop| stop.reason() == gamesearch::Reason::Nodes)
+    {}
+    format!("{:?}", hints.hint())
 }

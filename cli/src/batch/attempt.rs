@@ -1,12 +1,13 @@
 //! Runs one case under one meter, from its search to the last line of its output.
 
-use super::job::{Done, Job, Place};
+use super::job::{Done, Job};
 use super::memory_gate::Permit;
 use super::open_input::Kept;
 use super::printer::Chunk;
 use super::saved_work::SavedCase;
 use super::wording::{Ran, Wording};
 use crate::lists::Gap;
+use crate::place::Place;
 use crate::status::guarded;
 use gamesearch::erased::{self, InputCase, Request, SolverCache};
 use gamesearch::{Meter, Reason, Stop};
@@ -70,7 +71,13 @@ impl Attempts<'_> {
             let place = self.place;
             let outcome = guarded(&place.name, || self.recall_or_run(job, request, meter));
             let is_starved = match &outcome {
-                Ok(Ok(done)) => matches!(done.gap, Some(Gap::Moves(Reason::Memory))),
+                Ok(Ok(done)) => match &done.gap {
+                    Some(Gap::Moves(reason) | Gap::Questions { reason, .. }) => {
+                        *reason == Reason::Memory
+                    }
+                    Some(Gap::Answer(stop)) => stop.reason() == Reason::Memory,
+                    _ => false,
+                },
                 Ok(Err(stop)) => stop.reason() == Reason::Memory,
                 Err(_) => false,
             };

@@ -1,6 +1,8 @@
 //! What a batch does with each case, and what comes of it.
 
 use crate::lists::{Gap, Layout, List};
+use crate::pictures::page::Page;
+use crate::place::Place;
 use crate::records::Fields;
 use crate::selection::Indices;
 use crate::status::Result;
@@ -8,6 +10,7 @@ use gamesearch::erased::{InputCase, Position, Request};
 use gamesearch::{Meter, Stop};
 
 /// What a job made of one case.
+#[derive(Default)]
 pub(crate) struct Done {
     /// The judge's answer, for `--expect`.
     pub(crate) answer: String,
@@ -21,17 +24,8 @@ pub(crate) struct Done {
     pub(crate) note: Option<String>,
     /// A doubt about the input that the result raises.
     pub(crate) doubt: Option<String>,
-}
-
-/// Which case of which input.
-pub(crate) struct Place {
-    /// The input's position in the batch, and the case's in the input.
-    pub(crate) order: (usize, usize),
-    /// The input's name, with the case's title, and its number if there are several.
-    pub(crate) name: String,
-    pub(crate) title: Option<String>,
-    /// Whether the input has other cases too.
-    pub(crate) is_one_of_many: bool,
+    /// Why the case fails a check, if it does.
+    pub(crate) rejection: Option<String>,
 }
 
 /// What is done with each case.
@@ -47,8 +41,13 @@ pub(crate) trait Job: Sync {
     /// Is called for the input at this position in the batch, before its `picked` cases run.
     fn opened(&self, input: usize, text: &str, cases: &[InputCase], picked: Indices) -> Result<()>;
 
-    /// Returns true if the job draws the cases on a page.
-    fn has_page(&self) -> bool;
+    /// The page that the job draws the cases on, if it has one.
+    fn page(&self) -> Option<&Page>;
+
+    /// Returns true if the job may reject a case.
+    fn has_checks(&self) -> bool {
+        false
+    }
 
     /// Runs the job on one case. All of that work must keep to `meter`.
     fn run(
@@ -61,14 +60,6 @@ pub(crate) trait Job: Sync {
 
     /// The lists that a result may have, in order, each as it is laid out unless it is hidden.
     fn lists(&self) -> Vec<(&'static str, Layout)>;
-
-    /// What a case that has run adds to the job's picture, to be saved with its result.
-    fn picture(&self, _place: &Place) -> Option<String> {
-        None
-    }
-
-    /// Restores the saved picture of a case that an earlier run has finished.
-    fn restore_picture(&self, _place: &Place, _picture: Option<String>) {}
 
     /// The column headings, if the job prints rows. The rows then name their inputs themselves.
     fn column_headings(&self) -> Option<String> {

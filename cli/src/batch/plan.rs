@@ -1,6 +1,7 @@
 //! What a batch will read and write, settled before any work starts.
 
 use super::inputs::{self, Entry};
+use super::mechanics::NamedMechanics;
 use super::{expect, outputs, shards};
 use crate::files;
 use crate::records::Format;
@@ -26,6 +27,8 @@ pub(crate) struct Settings {
     pub(crate) work_dir: Option<PathBuf>,
     /// Whether to judge each answer against the file beside its input.
     pub(crate) expects: bool,
+    /// The mechanics that the job asks about by name.
+    pub(crate) mechanics: Vec<String>,
     /// One more file that the caller will write, and that must not replace an input.
     pub(crate) picture: Option<PathBuf>,
     /// Another such file. Every case must run for it, so none is taken from saved work.
@@ -41,6 +44,7 @@ pub(crate) struct Batch<'a> {
     pub(crate) entries: Vec<Entry>,
     /// Whether there can be several inputs, so that results must say whose they are.
     pub(crate) is_plural: bool,
+    pub(super) mechanics: NamedMechanics,
 }
 
 impl<'a> Batch<'a> {
@@ -71,6 +75,8 @@ impl<'a> Batch<'a> {
         if let Some(share) = settings.share {
             entries = shards::take(entries, share);
         }
-        Ok(Self { setup, settings, entries, is_plural })
+        let names = setup.problem.banned.iter().chain(&settings.mechanics).cloned();
+        let mechanics = NamedMechanics::new(names, is_plural);
+        Ok(Self { setup, settings, entries, is_plural, mechanics })
     }
 }

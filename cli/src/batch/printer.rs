@@ -25,6 +25,8 @@ pub(super) enum Outcome {
     Error,
     Differs,
     Skipped,
+    /// It fails a check of `audit`.
+    Rejected,
 }
 
 impl Outcome {
@@ -73,7 +75,7 @@ struct State {
     held_bytes: usize,
     /// Whether a worker is printing. The others leave their chunks to it, and work on.
     printing: bool,
-    counts: [u64; 7],
+    counts: [u64; 8],
     ended_inputs: usize,
 }
 
@@ -162,17 +164,19 @@ impl Printer {
     pub(super) fn finish(&self, inputs: usize, is_plural: bool, expects: bool) -> Status {
         let state = std::mem::take(&mut *self.lock());
         self.print(state.held.into_values());
-        let [answered, incomplete, unknown, wrong, errors, differing, skipped] = state.counts;
+        let [answered, incomplete, unknown, wrong, errors, differing, skipped, rejected] =
+            state.counts;
         let unfinished = (inputs - state.ended_inputs) as u64;
         if is_plural || expects || interrupt::signal().is_some() {
             let mut summary = format!(
                 "{}: {} answered, {unknown} unknown, {}",
                 counted(inputs, "input"),
-                answered + incomplete,
+                answered + incomplete + rejected,
                 counted(errors, "error")
             );
             let extras = [
                 (differing, "not as expected", expects),
+                (rejected, "failed a check", rejected > 0),
                 (wrong, "shown to be wrong", wrong > 0),
                 (incomplete, "incomplete", incomplete > 0),
                 (skipped, "skipped", skipped > 0),
@@ -185,7 +189,7 @@ impl Printer {
         }
         let statuses = [
             (errors, Status::Failed),
-            (differing + wrong, Status::Differs),
+            (differing + wrong + rejected, Status::Differs),
             (unknown + incomplete + unfinished, Status::Stopped),
         ];
         statuses

@@ -30,6 +30,9 @@ impl Batch<'_> {
             "misere": self.setup.misere,
             "cases": self.settings.cases.to_string(),
         }));
+        if !problem.banned.is_empty() {
+            signature.insert("without".to_owned(), json!(problem.banned));
+        }
         signature.extend(job.signature());
         signature.into()
     }
@@ -44,10 +47,11 @@ impl Batch<'_> {
         let link = join()?;
         let signature = self.signature(job);
         let Settings { output_dir, work_dir, resumes, .. } = &self.settings;
-        if *resumes && job.has_page() {
-            console::note(
-                "note: the page needs every case, so --resume skips no input; --work-dir keeps finished cases",
-            );
+        if *resumes && (job.page().is_some() || job.has_checks()) {
+            let what = if job.has_checks() { "a check" } else { "the page" };
+            console::note(format_args!(
+                "note: {what} needs every case, so --resume skips no input; --work-dir keeps finished cases"
+            ));
         }
         let is_stored = output_dir.is_some() || work_dir.is_some();
         let origin = is_stored.then(|| Origin::new(self.setup, signature)).transpose()?;
@@ -94,6 +98,12 @@ impl Batch<'_> {
             worker.close(input);
         }
         console::end_progress();
-        Ok(worker.printer.finish(self.entries.len(), self.is_plural, self.settings.expects))
+        let status =
+            worker.printer.finish(self.entries.len(), self.is_plural, self.settings.expects);
+        let Settings { resumes, share, .. } = self.settings;
+        if self.is_plural && status != Status::Failed && !resumes && share.is_none() {
+            self.mechanics.ensure_all_were_seen()?;
+        }
+        Ok(status)
     }
 }

@@ -1,9 +1,10 @@
 //! `--work-dir`: gives each search its place there, and keeps the results of finished cases.
 
-use super::job::{Done, Job, Place};
+use super::job::{Done, Job};
 use super::plan::Batch;
 use super::stamp::{Digest, Origin};
 use crate::lists::{Layout, List};
+use crate::place::Place;
 use crate::status::{Failure, Result};
 use crate::text::counted;
 use crate::{console, interrupt};
@@ -63,7 +64,8 @@ impl SavedWork {
             .cancel_on(interrupt::cancel().clone());
         let noting = dir.clone().on_note(|note| console::note(format_args!("note: {note}")));
         let fields: Vec<String> = job.blank().into_iter().map(|(name, _)| name).collect();
-        let shaped_by = json!({ "table": origin.table, "fields": fields, "page": job.has_page() });
+        let shaped_by =
+            json!({ "table": origin.table, "fields": fields, "page": job.page().is_some() });
         let finished = FinishedCases::open(&noting, &about, &shaped_by.to_string(), &limits);
         let finished = finished
             .map_err(|stop| Failure::new(format!("the finished cases cannot be read: {stop}")))?;
@@ -73,9 +75,10 @@ impl SavedWork {
                 counted(finished.count(), "finished case")
             ));
         }
+        let rules = ["problem", "options", "without"].iter().filter_map(|key| signature.get(key));
         Ok(Self {
             dir,
-            rules: json!([signature["problem"], signature["options"]]).to_string(),
+            rules: rules.cloned().collect::<Value>().to_string(),
             finished,
             solved: AtomicUsize::new(0),
         })
@@ -137,14 +140,15 @@ impl SavedCase<'_> {
             gap: None,
             note: text("note"),
             doubt: text("doubt"),
+            rejection: text("rejection"),
         };
-        job.restore_picture(self.place, text("picture"));
+        job.page().inspect(|page| page.insert(self.place, text("picture")));
         Some(done)
     }
 
     /// Saves a result that is whole.
     pub(super) fn record(&self, job: &dyn Job, done: &Done, stats: Stats) {
-        let Done { answer, text, fields, lists, gap, note, doubt } = done;
+        let Done { answer, text, fields, lists, gap, note, doubt, rejection } = done;
         let is_trifle =
             self.work.solved.fetch_add(1, Relaxed) >= ALWAYS_SAVED && stats.time() < WORTH_SAVING;
         if is_trifle || gap.is_some() || lists.iter().any(|(list, _)| list.len > MOST_ITEMS) {
@@ -160,7 +164,8 @@ impl SavedCase<'_> {
             "hidden": hidden.map(|(list, _)| list.field).collect::<Value>(),
             "note": note,
             "doubt": doubt,
-            "picture": job.picture(self.place),
+            "rejection": rejection,
+            "picture": job.page().and_then(|page| page.entry(self.place)),
         });
         self.work.finished.record(
             self.key(),

@@ -1,17 +1,18 @@
 //! What is printed for a case or a failure, in each format.
 
-use super::job::{Done, Job, Place};
+use super::job::{Done, Job};
 use super::open_input::Kept;
 use super::plan::Batch;
 use super::printer::{Chunk, Outcome};
 use crate::console;
 use crate::lists::{Gap, INDENT, Layout, List, Sink};
+use crate::place::Place;
 use crate::records::{self, Fields, Format};
 use crate::status::{Failure, Result};
 use crate::text::counted;
 use gamesearch::erased::{self, Remarks};
 use gamesearch::{Meter, Reason, Stats, Stop};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::fmt::Write;
 use std::path::Path;
 
@@ -105,7 +106,7 @@ impl Wording<'_> {
 
     fn stopped(&self, ran: &Ran<'_>, stats: Stats, stop: &Stop) -> Chunk {
         let mut fields = measured(ran.remarks, None, stats);
-        fields.extend(records::fields(json!({ "status": "unknown", "reason": stop.to_string() })));
+        fields.extend(unknown(stop));
         Chunk {
             stdout: self.record(ran.input, ran.place.order.1 + 1, fields),
             stderr: format!("unknown: {}: {stop}\n", ran.place.name),
@@ -115,7 +116,7 @@ impl Wording<'_> {
     }
 
     fn answered(&self, ran: &Ran<'_>, stats: Stats, done: Done) -> (Chunk, Kept) {
-        let Done { answer, mut text, fields, lists, mut gap, note, doubt } = done;
+        let Done { answer, mut text, fields, lists, mut gap, note, doubt, rejection } = done;
         let (settings, name) = (&self.batch.settings, &ran.place.name);
         let mut chunk = Chunk::default();
         for note in note.iter().chain(&doubt) {
@@ -136,13 +137,20 @@ impl Wording<'_> {
             record.extend(fields.into_iter().chain(measured(ran.remarks, doubt, stats)));
             record["status"] = "answered".into();
             record["reason"] = gap.as_ref().map(Gap::to_string).into();
+            if let Some(Gap::Answer(stop)) = &gap {
+                record.extend(unknown(stop));
+            }
             let mut sink = Sink::new(ran.meter, ran.drain);
             records::write_record(settings.format, record, &lists, &mut sink);
             chunk.stdout = sink.text;
             gap = gap.or(sink.gap);
         }
-        chunk.stderr.extend(gap.iter().map(|gap| format!("incomplete: {name}: {gap}\n")));
+        let kind = if matches!(gap, Some(Gap::Answer(_))) { "unknown" } else { "incomplete" };
+        chunk.stderr.extend(gap.iter().map(|gap| format!("{kind}: {name}: {gap}\n")));
+        chunk.stderr.extend(rejection.iter().map(|why| format!("failed: {name}: {why}\n")));
         chunk.outcome = Some(match gap {
+            _ if rejection.is_some() => Outcome::Rejected,
+            Some(Gap::Answer(_)) => Outcome::Unknown,
             None => Outcome::Answered,
             Some(Gap::Panic { .. }) => Outcome::Error,
             Some(Gap::Moves(reason) | Gap::Page(reason) | Gap::Proof { reason, .. }) => {
@@ -215,8 +223,27 @@ impl Wording<'_> {
         record.extend(records::fields(
             json!({ "reason": null, "nodes": 0, "seconds": 0.0, "title": null, "notes": [] }),
         ));
+        for bound in ["at_least", "at_most"] {
+            record.entry(bound).or_insert(Value::Null);
+        }
+        let problem = &self.batch.setup.problem;
+        let options = problem.options.iter().map(|(name, value)| (name.to_owned(), value.into()));
+        record.insert("options".to_owned(), options.collect::<Fields>().into());
+        record.insert("version".to_owned(), env!("CARGO_PKG_VERSION").into());
+        if !problem.banned.is_empty() {
+            record.insert("without".to_owned(), json!(problem.banned));
+        }
         record
     }
+}
+
+/// The fields of a case that has met this `stop`.
+fn unknown(stop: &Stop) -> Fields {
+    let (least, most) = stop.known().bounds();
+    let reason = stop.to_string();
+    records::fields(
+        json!({ "status": "unknown", "reason": reason, "at_least": least, "at_most": most }),
+    )
 }
 
 /// The fields that every case has that has run, whatever came of it.

@@ -4,7 +4,6 @@
 
 use super::attempt::Attempts;
 use super::expect;
-use super::job::Place;
 use super::memory_gate::{MemoryGate, Permit};
 use super::open_input::{Kept, OpenInput};
 use super::outputs::Output;
@@ -14,6 +13,7 @@ use super::queue::{Queue, Work};
 use super::saved_work::{SavedCase, SavedWork};
 use super::stamp::{Digest, Origin};
 use super::wording::{self, Wording};
+use crate::place::Place;
 use crate::records::Format;
 use crate::selection::Selection;
 use crate::status::{Failure, Result, guarded};
@@ -85,7 +85,7 @@ impl Worker<'_> {
     /// Returns true if `--resume` may skip the input at `index`.
     fn is_done(&self, index: usize, digest: Option<Digest>) -> bool {
         let Batch { settings, entries, .. } = self.batch;
-        if !settings.resumes || self.wording.job.has_page() {
+        if !settings.resumes || self.wording.job.page().is_some() || self.wording.job.has_checks() {
             return false;
         }
         let expected =
@@ -115,6 +115,7 @@ impl Worker<'_> {
             }
             let cases = source::parse((&name, Some(path)), text, setup)?;
             let picked = settings.cases.indices(cases.len(), &name)?;
+            guarded(&name, || self.batch.mechanics.look_in(&name, &cases))??;
             guarded(&name, || self.wording.job.opened(index, text, &cases, picked))??;
             Ok(Some((cases, picked)))
         })?;

@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::exploring::Exploring;
-use super::flags::{BatchFlags, SearchFlags};
+use super::flags::{BanFlag, BatchFlags, SearchFlags};
 use crate::batch::{Batch, Settings};
 use crate::picking::pick_case;
 use crate::pictures::page::Page;
@@ -28,7 +28,7 @@ pub(crate) struct Explore {
     #[arg(long, conflicts_with = "hosts")]
     measures: bool,
     /// Count the states that differ only by a symmetry as one
-    #[arg(long, conflicts_with = "plain")]
+    #[arg(long, conflicts_with_all = ["plain", "without"])]
     merged: bool,
     /// Count only the states within this many moves
     #[arg(long, value_name = "N", conflicts_with_all = ["measures", "dot", "html"])]
@@ -40,6 +40,8 @@ pub(crate) struct Explore {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["hosts", "dot"])]
     html: Option<PathBuf>,
     #[command(flatten)]
+    ban: BanFlag,
+    #[command(flatten)]
     search: SearchFlags,
     #[command(flatten)]
     batch: BatchFlags,
@@ -47,7 +49,7 @@ pub(crate) struct Explore {
 
 impl Explore {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let problem = &context.problem_for(&self.batch.inputs())?;
+        let problem = &self.ban.apply(context.problem_for(&self.batch.inputs())?)?;
         let setup = self.batch.cluster.adapt(self.search.setup(problem)?)?;
         let picture = self.dot.clone().or(self.html.clone());
         let batch = Batch::new(&setup, Settings { picture, ..self.batch.settings() })?;
@@ -64,7 +66,6 @@ impl Explore {
             }
         }
         let job = Exploring {
-            name: "explore",
             setup: &setup,
             measures: self.measures || self.html.is_some(),
             merged: self.merged,
@@ -74,7 +75,7 @@ impl Explore {
             page: self.html.as_ref().map(|_| Page::new(&levels::PAGE)),
         };
         // The processes of a cluster must agree on what they count too.
-        let name = format!("{} {:?} {}", "explore", self.max_depth, self.merged);
+        let name = format!("explore {:?} {}", self.max_depth, self.merged);
         let status = self.batch.run(&name, &batch, &job)?;
         if let Some((page, path)) = job.page.as_ref().zip(self.html.as_ref()) {
             let about = json!({ "problem": problem.name, "merged": self.merged, "columns": job.measured() });

@@ -1,9 +1,10 @@
 //! What `explore` does with each level, and how it reports that.
 
-use crate::batch::{Done, Job, Place};
+use crate::batch::{Done, Job};
 use crate::lists::{INDENT, Layout, List};
 use crate::pictures::levels;
 use crate::pictures::page::Page;
+use crate::place::Place;
 use crate::records::{self, Fields};
 use crate::selection::Indices;
 use crate::setup::Setup;
@@ -19,8 +20,6 @@ const LAYERS: (&str, Layout) = ("layers", Layout::Labelled("states at each depth
 const HARDEST_STATES: (&str, Layout) = ("hardest_states", Layout::Boards("hardest states"));
 
 pub(super) struct Exploring<'a> {
-    /// The name of the subcommand.
-    pub(super) name: &'static str,
     pub(super) setup: &'a Setup,
     pub(super) measures: bool,
     pub(super) merged: bool,
@@ -50,11 +49,6 @@ impl Exploring<'_> {
         self.columns().iter().copied().chain(self.finds_hardest().then_some("hardest")).collect()
     }
 
-    fn row(&self, cell: impl Fn(&str) -> String, name: &str) -> String {
-        self.columns().iter().map(|column| format!("{:>10}  ", cell(column))).collect::<String>()
-            + name
-    }
-
     /// The result of a level's `census`. `more` holds the fields of `--measures`.
     fn counted(&self, place: &Place, census: &Census, more: Fields) -> Done {
         let mut fields =
@@ -65,8 +59,8 @@ impl Exploring<'_> {
             Value::Null => "-".to_owned(),
             value => records::plain(value),
         };
-        let text = self.row(cell, &place.name);
-        Done { answer: String::new(), text, fields, lists, gap: None, note: None, doubt: None }
+        let text = records::row(self.columns(), cell, &place.name);
+        Done { text, fields, lists, ..Done::default() }
     }
 
     fn analysed(&self, place: &Place, analysed: &Analysed) -> Done {
@@ -93,16 +87,12 @@ fn list<T: Clone + Into<Value> + 'static>(
     (List::of(field, items), if is_shown { layout } else { Layout::Hidden })
 }
 
-fn nulls<'n>(names: impl IntoIterator<Item = &'n str>) -> Fields {
-    names.into_iter().map(|name| (name.to_owned(), Value::Null)).collect()
-}
-
 impl Job for Exploring<'_> {
     fn blank(&self) -> Fields {
         let lists = self.measures.then_some(BEST_MOVES.0).into_iter().chain([LAYERS.0]);
         let hardest = ["hardest", "hardest_count", HARDEST_STATES.0];
         let hardest = hardest.into_iter().filter(|_| self.finds_hardest());
-        nulls(["status"].iter().chain(self.columns()).copied().chain(lists).chain(hardest))
+        records::nulls(["status"].iter().chain(self.columns()).copied().chain(lists).chain(hardest))
     }
 
     fn request(&self) -> Request<'static> {
@@ -116,7 +106,7 @@ impl Job for Exploring<'_> {
 
     fn signature(&self) -> Fields {
         records::fields(json!({
-            "subcommand": self.name,
+            "subcommand": "explore",
             "measures": self.measures,
             "merged": self.merged,
             "max_depth": self.max_depth,
@@ -129,8 +119,8 @@ impl Job for Exploring<'_> {
         Ok(())
     }
 
-    fn has_page(&self) -> bool {
-        self.page.is_some()
+    fn page(&self) -> Option<&Page> {
+        self.page.as_ref()
     }
 
     fn run(
@@ -153,22 +143,16 @@ impl Job for Exploring<'_> {
         Ok(outcome?.0)
     }
 
-    fn picture(&self, place: &Place) -> Option<String> {
-        self.page.as_ref()?.entry(place)
-    }
-
-    fn restore_picture(&self, place: &Place, picture: Option<String>) {
-        if let Some(page) = &self.page {
-            page.insert(place, picture);
-        }
-    }
-
     fn column_headings(&self) -> Option<String> {
-        Some(self.row(|column| column.replace('_', " "), "input\n"))
+        Some(records::row(self.columns(), |column| column.replace('_', " "), "input\n"))
     }
 
     fn unknown(&self, place: &Place) -> String {
-        self.row(|column| if column == "states" { "UNKNOWN" } else { "-" }.to_owned(), &place.name)
+        records::row(
+            self.columns(),
+            |column| if column == "states" { "UNKNOWN" } else { "-" }.to_owned(),
+            &place.name,
+        )
     }
 }
 

@@ -5,7 +5,7 @@ use crate::batch::{Batch, Job, Settings};
 use crate::records::Format;
 use crate::selection::{Selection, Share};
 use crate::setup::{Allowance, Setup};
-use crate::status::{Result, Status};
+use crate::status::{Failure, Result, Status};
 use crate::units::{duration, size};
 use crate::{console, interrupt};
 use clap::Args;
@@ -40,6 +40,31 @@ impl SearchFlags {
             self.limits.allowance(),
         )
     }
+}
+
+/// The mechanics to do without.
+#[derive(Args)]
+pub(super) struct BanFlag {
+    /// Count no move that uses this mechanic as legal; it may be repeated. `audit` lists them
+    #[arg(long, value_name = "MECHANIC", conflicts_with = "hosts")]
+    without: Vec<String>,
+}
+
+impl BanFlag {
+    pub(super) fn apply(&self, problem: ErasedProblem) -> Result<ErasedProblem> {
+        if self.without.is_empty() {
+            return Ok(problem);
+        }
+        problem.without(&self.without).ok_or_else(|| lacks_mechanics("--without", &problem))
+    }
+}
+
+pub(super) fn lacks_mechanics(flag: &str, problem: &ErasedProblem) -> Failure {
+    Failure::new(format!(
+        "{flag} needs a puzzle that names its mechanics, and {} does not. A plugin implements \
+        `Mechanics`, and adds `.mechanics()` to its solvers",
+        problem.name
+    ))
 }
 
 /// How to search, with a table to ask first.
@@ -150,6 +175,7 @@ impl BatchFlags {
             resumes: self.resume,
             work_dir: self.work_dir.clone(),
             expects: false,
+            mechanics: Vec::new(),
             picture: None,
             proof: None,
             has_stdout: self.cluster.is_first_process(),

@@ -1,8 +1,9 @@
 //! `generate`: valid inputs from a seed.
 
 use super::context::Context;
+use super::demands::Demands;
 use super::flags::LimitFlags;
-use super::hard_cases::{HardCases, NODES_A_CASE};
+use super::sieve::{NODES_A_QUESTION, Sieve};
 use crate::console;
 use crate::files;
 use crate::setup::Setup;
@@ -23,7 +24,9 @@ const MOST_SAVED: usize = 1000;
 
 /// Make valid inputs
 #[derive(Args)]
-#[command(after_help = "--time-limit holds for the whole set.")]
+#[command(
+    after_help = "Only levels that pass the checks are kept. --time-limit holds for the whole set."
+)]
 pub(crate) struct Generate {
     /// The same seed gives the same inputs on every machine [default: pick one, and print it]
     #[arg(long)]
@@ -34,12 +37,11 @@ pub(crate) struct Generate {
     /// How many different inputs to make
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     count: u32,
-    /// Keep only the puzzles that can be solved, and need at least this many moves
-    #[arg(long, value_name = "N")]
-    min_moves: Option<u64>,
     /// Write them here, as 1.in, 2.in and so on
     #[arg(long, value_name = "DIR")]
     output_dir: Option<PathBuf>,
+    #[command(flatten)]
+    demands: Demands,
     #[command(flatten)]
     limits: LimitFlags,
 }
@@ -50,26 +52,23 @@ impl Generate {
         if self.count > 1 && self.output_dir.is_none() {
             return Err(Failure::new("several inputs need --output-dir"));
         }
-        if self.min_moves.is_some() && problem.two_players {
-            return Err(Failure::new("--min-moves is for puzzles, and not for games of two"));
-        }
+        self.demands.ensure_possible(problem)?;
         self.output_dir.iter().try_for_each(|folder| files::ensure_writable_folder(folder))?;
         let seed = seed_or_random(self.seed);
         let LimitFlags { node_limit, time_limit, .. } = self.limits;
         let allowance = LimitFlags { node_limit: None, ..self.limits }.allowance();
         let setup = Setup::new(problem, None, false, false, allowance)?;
-        let nodes_a_case = node_limit.unwrap_or(NODES_A_CASE);
-        let filter = (self.min_moves)
-            .map(|least| HardCases::new(&setup, least, nodes_a_case, time_limit.is_none()));
+        let (nodes, is_sieved) =
+            (node_limit.unwrap_or(NODES_A_QUESTION), !self.demands.flags().is_empty());
+        let filter =
+            is_sieved.then(|| Sieve::new(&setup, &self.demands, nodes, time_limit.is_none()));
         let report = Meter::run(&setup.allowance.limits, |meter| {
             let mut inputs = Vec::new();
             let made = self.make(problem, seed, filter, &mut inputs, meter);
             Ok(match made {
                 Ok(()) => self.write(&inputs, &|| meter.check()),
-                // Hard cases are few and dear, so those that were found are not lost.
-                Err(why)
-                    if self.min_moves.is_some() && (1..=MOST_SAVED).contains(&inputs.len()) =>
-                {
+                // Cases that pass are few and dear, so those that were found are not lost.
+                Err(why) if is_sieved && (1..=MOST_SAVED).contains(&inputs.len()) => {
                     self.write(&inputs, &|| Ok(())).and(Err(why.after_writing(inputs.len())))
                 }
                 Err(why) => Err(why),
@@ -117,7 +116,7 @@ impl Generate {
         &self,
         problem: &ErasedProblem,
         seed: u64,
-        mut filter: Option<HardCases<'_>>,
+        mut filter: Option<Sieve<'_>>,
         inputs: &mut Vec<Rc<str>>,
         meter: &Meter<'_>,
     ) -> Result<(), Unfinished> {

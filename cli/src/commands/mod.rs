@@ -2,22 +2,26 @@
 //!
 //! `solve` runs if none is named. `flags` and `cluster` have the flags that several share, and
 //! `context` has what all are given. `proofs` serves `solve`, `exploring` serves `explore`,
-//! `hard_cases` serves `generate`, and `protocol` serves `check` and `validate`.
+//! `auditing` serves `audit`, and `sieve` serves `generate`. `demands` has the checks of the last
+//! two, and `protocol` serves `check` and `validate`.
 
+mod audit;
+mod auditing;
 mod catalog;
 mod check;
 mod cluster;
 mod context;
+mod demands;
 mod explore;
 mod exploring;
 mod flags;
 mod generate;
-mod hard_cases;
 mod play;
 mod proofs;
 pub(crate) mod protocol;
 mod replay;
 mod sequence;
+mod sieve;
 mod solve;
 mod stress;
 mod table;
@@ -42,6 +46,7 @@ pub(crate) struct Commands {
 enum Named {
     List(catalog::List),
     Describe(catalog::Describe),
+    Audit(audit::Audit),
     Explore(explore::Explore),
     Replay(replay::Replay),
     Play(play::Play),
@@ -61,6 +66,7 @@ impl Commands {
             None => self.solve.run(context),
             Some(Named::List(flags)) => flags.run(context),
             Some(Named::Describe(flags)) => flags.run(context),
+            Some(Named::Audit(flags)) => flags.run(context),
             Some(Named::Explore(flags)) => flags.run(context),
             Some(Named::Replay(flags)) => flags.run(context),
             Some(Named::Play(flags)) => flags.run(context),

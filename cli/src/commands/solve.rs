@@ -1,12 +1,13 @@
 //! Solving: the command with no subcommand.
 
 use super::context::Context;
-use super::flags::{BatchFlags, LookupFlags};
+use super::flags::{BanFlag, BatchFlags, LookupFlags};
 use super::proofs::Proofs;
-use crate::batch::{Batch, Done, Job, Place, Settings};
+use crate::batch::{Batch, Done, Job, Settings};
 use crate::lists::{Gap, Layout, List};
 use crate::pictures::page::Page;
 use crate::pictures::story;
+use crate::place::Place;
 use crate::records::{self, Fields};
 use crate::selection::Indices;
 use crate::setup::Setup;
@@ -49,6 +50,8 @@ pub(crate) struct Solve {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
+    ban: BanFlag,
+    #[command(flatten)]
     lookup: LookupFlags,
     #[command(flatten)]
     batch: BatchFlags,
@@ -56,7 +59,12 @@ pub(crate) struct Solve {
 
 impl Solve {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
-        let problem = &context.problem_for(&self.batch.inputs())?;
+        let problem = &self.ban.apply(context.problem_for(&self.batch.inputs())?)?;
+        if !problem.banned.is_empty() && (self.proof.is_some() || self.lookup.table.is_some()) {
+            return Err(Failure::new(
+                "--table and --proof are about the full game, and cannot be used with --without",
+            ));
+        }
         let mut setup = self.lookup.setup(problem)?;
         if self.any && problem.two_players {
             return Err(Failure::new("--any is for puzzles: a game for two has no plans"));
@@ -156,16 +164,8 @@ impl Job for Solving<'_> {
         })
     }
 
-    fn picture(&self, place: &Place) -> Option<String> {
-        self.page.entry(place)
-    }
-
-    fn restore_picture(&self, place: &Place, picture: Option<String>) {
-        self.page.insert(place, picture);
-    }
-
-    fn has_page(&self) -> bool {
-        self.flags.html.is_some()
+    fn page(&self) -> Option<&Page> {
+        self.flags.html.as_ref().map(|_| &self.page)
     }
 
     fn signature(&self) -> Fields {
@@ -264,8 +264,19 @@ impl Solving<'_> {
             .then(|| format!("the moves begin at start {}", start + 1));
         let note = joined(unproved, begins);
         let mut fields = records::fields(json!({ "answer": answer, "optimal": optimal }));
-        fields.extend(bounds.map(|bounds| ("at_least".to_owned(), json!(bounds.unzip().0))));
-        Done { text: answer.clone(), answer, fields, lists, gap, note, doubt: dissent }
+        if let Some((least, cost)) = bounds.flatten() {
+            fields.extend(records::fields(json!({ "at_least": least, "at_most": cost })));
+        }
+        Done {
+            text: answer.clone(),
+            answer,
+            fields,
+            lists,
+            gap,
+            note,
+            doubt: dissent,
+            rejection: None,
+        }
     }
 }
 

@@ -148,3 +148,20 @@ function middle(form) {
   const all = new Set(form.map(String));
   return [Math.floor, Math.ceil].every((down) => [Math.floor, Math.ceil].every((across) => all.has(String([down(centre[0]), across(centre[1])])))) ? centre : form[0];
 }
+
+/** A small board for a table. @type {(view: View) => HTMLElement} */
+function picture(view) {
+  const text = make("pre", view.board);
+  if (!view.pieces) return make("figure", text);
+  const board = new Board([view]);
+  board.show(view, 24, 130);
+  text.className = "unseen";
+  return make("figure", board.node, text, make("small", view.caption));
+}
+
+/** A count of solutions can have hundreds of digits. @type {(count: ?bigint) => string} */
+function figure(count) {
+  if (count === null) return "–";
+  const digits = String(count);
+  return digits.length > 12 ? `${digits[0]}.${digits[1]}e${digits.length - 1}` : count.toLocaleString("en");
+}

@@ -2,7 +2,7 @@
 
 use super::page::{Page, Template, script_safe};
 use super::sketch::Sketcher;
-use crate::batch::Place;
+use crate::place::Place;
 use crate::records::Fields;
 use gamesearch::Stop;
 use gamesearch::erased::{Analysed, NodeClass, Portrait, Position};

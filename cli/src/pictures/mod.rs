@@ -1,8 +1,10 @@
 //! Pictures of a game.
 //!
 //! `dot` writes a graph for Graphviz, and `terminal` draws a board in colour. `page` writes the
-//! HTML pages of `story` (solutions) and `levels` (measures). Boards share `sketch` and `palette`.
+//! HTML pages of `story` (solutions), `levels` (measures) and `audit`.
+//! Boards share `sketch` and `palette`.
 
+pub(crate) mod audit;
 pub(crate) mod dot;
 pub(crate) mod levels;
 pub(crate) mod page;

@@ -3,7 +3,7 @@
 //! All text travels as JSON, and the scripts show it as text, so none of it can become markup.
 
 use super::palette;
-use crate::batch::Place;
+use crate::place::Place;
 use crate::status::Result;
 use crate::{console, files, text};
 use gamesearch::erased::{Durability, is_stream};
@@ -102,6 +102,8 @@ impl Page {
         let html = (self.template.html)
             .replace("{{style}}", &(colours + "\n" + include_str!("page.css")))
             .replace("{{marks}}", if is_complete { "" } else { PARTIAL })
+            .replace("{{player}}", include_str!("player.html"))
+            .replace("{{playing}}", include_str!("player.js"))
             .replace("{{board}}", include_str!("board.js"));
         let (before, after) = html.split_once("{{data}}").expect("a page has a place for its data");
         let opening = format!(r#"{{"about":{},"count":{count},"cases":["#, script_safe(&about));

@@ -6,6 +6,7 @@
 //! - `table_making` and `proofs` make tablebases and proofs, and `excerpt` copies their input.
 //! - `saved_table` opens and verifies such a file, and `table_in_use` matches it to cases.
 //! - `judge` judges outputs, `cross_check` compares solvers, and `best_line` follows best play.
+//! - `audit` answers a designer's questions about a level.
 //! - `finished_cases` saves a batch's results, and `accessors` exposes crate-private helpers.
 //!
 //! This module serves `gamesearch-cli`, which pins this crate's exact version. It is not part of
@@ -13,6 +14,7 @@
 
 mod accessors;
 mod analysis;
+mod audit;
 mod best_line;
 mod cross_check;
 mod excerpt;
@@ -46,6 +48,7 @@ pub use accessors::{
     after_reading, among_rivals, cause, excerpt, has_room, last_in_process, peak_memory,
     shows_a_fault, stop_of, title,
 };
+pub use audit::{Audit, Par};
 pub use best_line::{Step, best_line, best_move};
 pub use cross_check::{Agreement, Disagreement, Expected, Variant, cross_check};
 pub use excerpt::Excerpt;
@@ -56,9 +59,9 @@ pub(crate) use move_names::find_move;
 pub use position::{InputCase, Position};
 pub use problem::{ErasedProblem, Plugin};
 pub use proofs::{Proof, prove};
-pub use results::{Analysed, Claimed, Drawing, PlayState, Portrait, RatedMoves, Solution};
+pub use results::{Analysed, Claimed, Counted, Drawing, PlayState, Portrait, RatedMoves, Solution};
 pub use saved_table::{SavedTable, Tally, Verified};
-pub use table_in_use::{Fit, TableInUse};
+pub use table_in_use::{Dumped, Fit, TableInUse};
 pub use table_making::CaseClaim;
 pub use table_making::{NewPart, build_table, write_parts};
 pub(crate) use typed_position::TypedPosition;

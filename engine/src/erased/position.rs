@@ -1,6 +1,6 @@
 //! The `Position` trait, through which the command works on a case of any problem.
 
-use super::{Analysed, Claimed, PlayState, Portrait, Request, Scene, Solution};
+use super::{Analysed, Claimed, Counted, PlayState, Portrait, Request, Scene, Solution};
 use crate::game::StateKey;
 use crate::input::record::Record;
 use crate::input::{InputError, Reader};
@@ -22,6 +22,15 @@ pub trait Position: TableAccess + Send + Sync {
 
     /// Analyses the whole state graph. Given a best `line` to mark, it also draws the graph.
     fn analyse(&self, limits: &Limits, merged: bool, line: Option<&Solution>) -> Report<Analysed>;
+
+    /// Counts the solutions of a puzzle whose shortest solution costs `par`.
+    fn solutions(&self, par: u64, request: &Request<'_>) -> Report<Counted>;
+
+    /// The names of the case's mechanics.
+    fn mechanics(&self) -> Vec<String>;
+
+    /// The case without the moves that use any of these `mechanics`. It need not have them all.
+    fn without(&self, mechanics: &[String]) -> Box<dyn Position>;
 
     /// A digest of how the rules behave, over a sample of this many `moves`.
     fn fingerprint(&self, moves: u64) -> u64;

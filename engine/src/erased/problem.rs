@@ -29,6 +29,8 @@ pub struct ErasedProblem {
     pub rules_id: RulesId,
     pub option_specs: &'static [OptionSpec],
     pub options: Options,
+    /// The mechanics that no move of its cases may use.
+    pub banned: Vec<String>,
     pub most_bytes: u64,
     pub solvers: Vec<SolverInfo>,
     pub shares_cache: bool,
@@ -66,6 +68,7 @@ impl ErasedProblem {
             rules_id: RulesId::new(P::RULES_VERSION),
             option_specs: P::OPTIONS,
             options: Options::defaults(P::OPTIONS),
+            banned: Vec::new(),
             most_bytes: P::MOST_BYTES,
             solvers: problem.solvers.clone(),
             shares_cache: problem.declared.shares_cache,
@@ -91,6 +94,11 @@ impl ErasedProblem {
         let mut readers: Vec<_> = self.readers.iter().map(|reader| reader.in_mode(mode)).collect();
         readers.retain(|reader| !reader.solvers().is_empty());
         Some(Self { solvers: readers.first()?.solvers().to_vec(), readers, ..self.clone() })
+    }
+
+    /// The problem without the moves that use these `mechanics`, if it names any mechanics.
+    pub fn without(&self, mechanics: &[String]) -> Option<Self> {
+        Some(Self { banned: mechanics.to_vec(), ..self.in_mode(Mode::Without)? })
     }
 
     /// The solver that runs when this one is asked for. Under `--plain` that may be another.
@@ -169,11 +177,15 @@ impl ErasedProblem {
         path: Option<&Path>,
         limits: &Limits,
     ) -> Result<Vec<InputCase>, InputError> {
-        self.syntax.read(
+        let mut cases = self.syntax.read(
             Input { text, path, options: &self.options, reading, limits },
             &|reader, number| self.read_case(reader, number),
             &|file| self.read_file(file),
-        )
+        )?;
+        for record in cases.iter_mut().take_while(|_| !self.banned.is_empty()) {
+            record.case = record.case.without(&self.banned);
+        }
+        Ok(cases)
     }
 
     /// Reads a whole file with the first state type that accepts it.

@@ -5,7 +5,7 @@ use crate::graph::analysis::{Figures, NodeClass};
 use crate::plugin::Value;
 use crate::plugin::picture::Scene;
 use crate::view::AnyGame;
-use crate::{Census, Reason};
+use crate::{Census, Distinct, Reason, Stop};
 use std::fmt;
 use std::sync::Arc;
 
@@ -146,6 +146,15 @@ impl Claimed {
             (Ok(cost), _) => Self::Plan(must_be_best.then_some(cost)),
         }
     }
+}
+
+/// The shortest solutions of a puzzle, as [`Solutions`](crate::Solutions) explains them.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Counted {
+    pub count: String,
+    pub distinct: Result<Distinct, Stop>,
+    pub examples: Vec<Solution>,
 }
 
 /// What an analysis found, as text.

@@ -1,22 +1,22 @@
 //! Runs a solver or a count on a position, and puts the answer in the problem's words.
 
 use super::{
-    Detail, Mode, Position, RatedMoves, Request, Solution, SolverInfo, TablePart, TypedPosition,
+    Counted, Detail, Mode, Position, RatedMoves, Request, Solution, SolverInfo, TablePart,
+    TypedPosition,
 };
 use crate::game::Game;
 use crate::limits::Meter;
 use crate::plugin::from_table::{Question, from_table};
-use crate::plugin::task::ByteSource;
-use crate::plugin::task::Keys;
-use crate::plugin::task::Task;
+use crate::plugin::task::{ByteSource, Keys, Task};
 use crate::plugin::{Answer, MoveOf, Problem, Value, solver_list};
 use crate::table::lookup::AnswerKind;
 use crate::table::{EntrySource, Tabulation};
-use crate::{Census, Reason, Report, Stop};
+use crate::{Census, Limits, Plan, Reason, Report, Stop};
 use std::sync::Arc;
 
 impl<P: Problem> TypedPosition<P> {
-    /// Makes a solver's task. This is the one place where `--plain` and `--misere` reach solvers.
+    /// Makes a solver's task. This is the one place where `--plain`, `--misere` and `--without`
+    /// reach solvers.
     #[inline(never)]
     pub(super) fn task(&self, plain: bool) -> Task<'_, P::State> {
         let declared = &self.problem.declared;
@@ -29,13 +29,19 @@ impl<P: Problem> TypedPosition<P> {
         if self.problem.mode == Mode::Misere {
             game = game.misere();
         }
+        if let Some(ban) = &self.ban {
+            game = game.without(&**ban);
+        }
         let (referee, starts) = (self.referee(), &*self.starts);
         Task { game, referee, starts, abilities: &declared.abilities }
     }
 
     pub(super) fn run_solver(&self, request: &mut Request<'_>) -> Report<Answer<MoveOf<P>>> {
         let problem = &*self.problem;
-        let chosen = solver_list::choose(&problem.solvers, request.solver, request.plain);
+        // An audit asks for one solver throughout, which may not be among those that obey a ban.
+        let solver =
+            request.solver.filter(|&name| problem.solvers.iter().any(|it| it.name == name));
+        let chosen = solver_list::choose(&problem.solvers, solver, request.plain);
         let formula =
             problem.declared.misere_formula.as_ref().filter(|_| problem.mode == Mode::Misere);
         // The formula replaces only the default solver. Another was chosen for its kind of values.
@@ -116,6 +122,23 @@ impl<P: Problem> TypedPosition<P> {
             state = Game::new(&*self.rules).play(&state, mv);
         }
         Ok(names)
+    }
+
+    pub(super) fn count_solutions(&self, par: u64, request: &Request<'_>) -> Report<Counted> {
+        let task = self.task(request.plain);
+        task.game.run(&request.limits, |meter| {
+            let count = task.abilities.count_solutions.filter(|_| !self.is_vast());
+            let found = count.ok_or(Reason::TooManyMoves)?(task.game, task.starts, par, meter)?;
+            let unlimited = &Request::new(Limits::new(), Detail::Moves);
+            let in_words = |plan: &Plan<MoveOf<P>>| {
+                self.put_in_words(Answer::from(Some(plan.clone())), unlimited)
+            };
+            Ok(Counted {
+                count: found.count().to_owned(),
+                distinct: found.distinct().map_err(Stop::clone),
+                examples: found.examples().iter().map(in_words).collect(),
+            })
+        })
     }
 
     pub(super) fn run_count(&self, request: &mut Request<'_>) -> Report<Census> {

@@ -44,6 +44,16 @@ pub enum Fit {
     Unneeded,
 }
 
+/// One state of a tablebase.
+#[allow(missing_docs)]
+pub struct Dumped<'d> {
+    /// The number of the first case that has the rules of this state.
+    pub case: u64,
+    pub position: &'d dyn Position,
+    pub value: &'d str,
+    pub distance: Option<u64>,
+}
+
 impl SavedTable {
     /// Accepts the tablebase for cases of `problem`. If another program made it, this calls
     /// `on_check` and then verifies every entry against the rules.
@@ -152,6 +162,33 @@ impl TableInUse {
     /// If the file cannot be read.
     pub fn digest(&self) -> Result<u128, Stop> {
         self.table.0.digest()
+    }
+
+    /// Calls `visit` on each state whose value and distance are `wanted`.
+    ///
+    /// # Errors
+    ///
+    /// If the file is damaged or was made for other rules, or a limit is reached.
+    pub fn dump(
+        &self,
+        wanted: &dyn Fn(&str, Option<u64>) -> bool,
+        meter: &Meter<'_>,
+        visit: &mut dyn FnMut(Dumped<'_>) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let (file, mut texts) = (&self.table.0, HashMap::new());
+        for part in 0..file.part_count() {
+            let (first, case) = (self.first_case(part), file.label(part).cases[0]);
+            self.fit(first, Some(part))?;
+            file.each(part, meter, &mut |key, entry| {
+                let text = texts.entry(entry).or_insert_with(|| {
+                    Some(file.header.kind.split(entry)).filter(|text| wanted(&text.0, text.1))
+                });
+                let Some((value, distance)) = text else { return Ok(()) };
+                let position = &*first.at_key(Keys::of(file, part), key)?;
+                visit(Dumped { case, position, value, distance: *distance })
+            })?;
+        }
+        Ok(())
     }
 
     /// Returns true if the tablebase has the kind of values that this solver gives.

@@ -5,9 +5,9 @@
 use super::move_names::{find_move, with_spellings};
 use super::position::TableAccess;
 use super::typed_problem::TypedProblem;
-use super::{Analysed, Claimed, Mode, PlayState, Position, Request, Scene, Solution};
+use super::{Analysed, Claimed, Counted, Mode, PlayState, Position, Request, Scene, Solution};
 use crate::check::fingerprint::fingerprint;
-use crate::game::{Referee, StateKey};
+use crate::game::{Ban, Referee, StateKey};
 use crate::input::{InputError, Reader};
 use crate::plugin::case::Starts;
 use crate::plugin::task::Keys;
@@ -30,6 +30,7 @@ pub(crate) struct TypedPosition<P: Problem> {
     /// The number of the case in its input, from 1.
     pub(super) number: usize,
     pub(super) spent: u64,
+    pub(super) ban: Option<Arc<Ban<'static, P::State>>>,
     first_player: bool,
 }
 
@@ -45,6 +46,7 @@ impl<P: Problem> TypedPosition<P> {
             has_all_starts: true,
             number,
             spent: 0,
+            ban: None,
             first_player: true,
         }
     }
@@ -58,6 +60,7 @@ impl<P: Problem> TypedPosition<P> {
             starts: smallvec![state],
             has_all_starts: self.has_all_starts && self.starts.len() == 1,
             stated: None,
+            ban: self.ban.clone(),
             ..*self
         }
     }
@@ -89,8 +92,12 @@ impl<P: Problem> TypedPosition<P> {
     #[inline(never)]
     fn listed_moves(&self) -> Option<Moves<MoveOf<P>>> {
         let state = &self.starts[0];
-        (!P::is_vast(&self.rules, state))
-            .then(|| self.referee().affordable_moves(state, self.spent))
+        if P::is_vast(&self.rules, state) {
+            return None;
+        }
+        let mut moves = self.task(true).game.legal_moves(state);
+        moves.retain(|&mv| self.referee().can_afford(self.spent + self.referee().cost(state, mv)));
+        Some(moves)
     }
 }
 
@@ -105,6 +112,32 @@ impl<P: Problem> Position for TypedPosition<P> {
 
     fn analyse(&self, limits: &Limits, merged: bool, line: Option<&Solution>) -> Report<Analysed> {
         self.run_analysis(limits, merged, line)
+    }
+
+    fn solutions(&self, par: u64, request: &Request<'_>) -> Report<Counted> {
+        self.count_solutions(par, request)
+    }
+
+    fn mechanics(&self) -> Vec<String> {
+        (self.problem.declared.abilities.mechanics.0)(&self.rules)
+    }
+
+    fn without(&self, mechanics: &[String]) -> Box<dyn Position> {
+        let (mut banned, uses) = (self.mechanics(), self.problem.declared.abilities.mechanics.1);
+        banned.retain(|name| mechanics.contains(name));
+        let mut case = self.at(self.starts[0].clone());
+        (case.starts, case.has_all_starts) = (self.starts.clone(), self.has_all_starts);
+        if self.problem.mode != Mode::Without {
+            case.problem = Arc::new(TypedProblem::new(Mode::Without));
+        }
+        if !banned.is_empty() {
+            let earlier = case.ban.take();
+            case.ban = Some(Arc::new(move |state, rules, mv| {
+                earlier.as_ref().is_some_and(|ban| ban(state, rules, mv))
+                    || banned.iter().any(|name| uses(state, rules, mv, name))
+            }));
+        }
+        Box::new(case)
     }
 
     fn fingerprint(&self, moves: u64) -> u64 {
@@ -178,7 +211,8 @@ impl<P: Problem> Position for TypedPosition<P> {
         let (referee, state) = (self.referee(), &self.starts[0]);
         let mv = find_move::<P>(&self.rules, state, text)?;
         let spent = self.spent + referee.cost(state, mv);
-        if !referee.can_afford(spent) {
+        let is_banned = self.ban.as_ref().is_some_and(|ban| ban(state, &self.rules, mv));
+        if is_banned || !referee.can_afford(spent) {
             return None;
         }
         let mut next = self.at(crate::game::Game::new(&*self.rules).play(state, mv));

@@ -12,9 +12,11 @@ use crate::{Limits, Meter, Report, Stop};
 use std::any::Any;
 
 /// The hooks that a search may use.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum HookChoice {
     None,
+    /// The heuristic and `undoes`, which still hold when some moves are banned.
+    Heuristic,
     Canonical,
     All,
 }
@@ -36,7 +38,12 @@ pub(crate) struct Game<'r, S: GameState> {
     /// A packing that overrides `packing` on disk.
     saved_as: Option<Pack<S>>,
     tablebase: Option<&'r TableProbe<'r, S>>,
+    ban: Option<&'r Ban<'r, S>>,
 }
+
+/// Returns true for a move that counts as illegal, though the rules allow it.
+pub(crate) type Ban<'b, S> =
+    dyn Fn(&S, &<S as GameState>::Rules, <S as GameState>::Move) -> bool + Send + Sync + 'b;
 
 /// The least and the most that a tablebase says a state's score can be, if it has the state.
 pub(crate) type TableProbe<'t, S> = dyn Fn(&S) -> Option<(i32, i32)> + Sync + 't;
@@ -67,6 +74,7 @@ impl<'r, S: GameState> Game<'r, S> {
             packing: S::packing,
             saved_as: None,
             tablebase: None,
+            ban: None,
         }
     }
 
@@ -84,9 +92,17 @@ impl<'r, S: GameState> Game<'r, S> {
         Self { uses_children: false, ..self }
     }
 
+    /// Returns true if states are literal: no hook merges them or prunes their moves.
     #[inline(always)]
     pub(crate) fn is_plain(self) -> bool {
-        self.hooks == HookChoice::None
+        matches!(self.hooks, HookChoice::None | HookChoice::Heuristic)
+    }
+
+    /// The game without the moves of a `ban`. Most hooks assume the full game, and are switched off.
+    /// The heuristic stays, since fewer moves can only make a goal more distant.
+    pub(crate) fn without(self, ban: &'r Ban<'r, S>) -> Self {
+        let hooks = if self.uses_heuristic() { HookChoice::Heuristic } else { HookChoice::None };
+        Self { hooks, ban: Some(ban), is_reversible: false, ..self.without_children() }
     }
 
     pub(crate) fn is_misere(self) -> bool {
@@ -96,7 +112,7 @@ impl<'r, S: GameState> Game<'r, S> {
     /// The game with no hook but `canonical` and `children`. The others are valid only in a search
     /// for a goal or a win.
     pub(crate) fn only_canonical(self) -> Self {
-        Self { hooks: self.hooks.min(HookChoice::Canonical), ..self }
+        if self.is_plain() { self.unmerged() } else { self.merged() }
     }
 
     /// The game with `canonical`, even if it was plain.
@@ -197,7 +213,8 @@ impl<'r, S: GameState> Game<'r, S> {
             #[inline(always)]
             |is_tuned| {
                 work(if is_tuned {
-                    Self { hooks: HookChoice::All, uses_children: true, is_misere: false, ..self }
+                    let (hooks, ban) = (HookChoice::All, None);
+                    Self { hooks, ban, uses_children: true, is_misere: false, ..self }
                 } else {
                     self
                 })
@@ -210,11 +227,19 @@ impl<'r, S: GameState> Game<'r, S> {
         self.hooks == HookChoice::All
     }
 
+    #[inline(always)]
+    fn uses_heuristic(self) -> bool {
+        matches!(self.hooks, HookChoice::Heuristic | HookChoice::All)
+    }
+
     /// Refills `moves` with every legal move.
     #[inline(always)]
     pub(crate) fn moves<'m>(self, state: &S, moves: &'m mut Moves<S::Move>) -> &'m [S::Move] {
         moves.clear();
         state.moves(self.rules, moves);
+        if let Some(ban) = self.ban {
+            drop_banned(ban, (state, self.rules), moves);
+        }
         moves
     }
 
@@ -256,7 +281,7 @@ impl<'r, S: GameState> Game<'r, S> {
         if self.uses_all_hooks() {
             state.candidates(self.rules, moves);
         } else {
-            state.moves(self.rules, moves);
+            self.list_moves(state, moves);
         }
         moves
     }
@@ -278,11 +303,11 @@ impl<S: Ranked> Game<'_, S> {
 impl<S: Weighted> Game<'_, S> {
     #[inline(always)]
     pub(crate) fn cost_bound(self, state: &S) -> Option<u64> {
-        if self.uses_all_hooks() { state.cost_bound(self.rules) } else { Some(0) }
+        if self.uses_heuristic() { state.cost_bound(self.rules) } else { Some(0) }
     }
 
     pub(crate) fn sharpen_bound(self, nodes: u64, limits: &Limits) {
-        if self.uses_all_hooks() {
+        if self.uses_heuristic() {
             S::sharpen_cost_bound(self.rules, nodes, limits);
         }
     }
@@ -291,17 +316,17 @@ impl<S: Weighted> Game<'_, S> {
 impl<S: Puzzle> Game<'_, S> {
     #[inline(always)]
     pub(crate) fn lower_bound(self, state: &S) -> u32 {
-        if self.uses_all_hooks() { state.lower_bound(self.rules) } else { 0 }
+        if self.uses_heuristic() { state.lower_bound(self.rules) } else { 0 }
     }
 
     #[inline(always)]
     pub(crate) fn bound_after(self, state: &S, bound: u32, mv: S::Move, next: &S) -> u32 {
-        if self.uses_all_hooks() { state.bound_after(self.rules, bound, mv, next) } else { 0 }
+        if self.uses_heuristic() { state.bound_after(self.rules, bound, mv, next) } else { 0 }
     }
 
     #[inline(always)]
     pub(crate) fn undoes(self, mv: S::Move, last: S::Move) -> bool {
-        self.uses_all_hooks() && S::undoes(self.rules, mv, last)
+        self.uses_heuristic() && S::undoes(self.rules, mv, last)
     }
 
     #[inline(always)]
@@ -360,6 +385,16 @@ impl<S: Impartial> Game<'_, S> {
     pub(crate) fn difficulty(self, state: &S) -> u32 {
         if self.uses_all_hooks() { state.difficulty(self.rules) } else { 0 }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn drop_banned<S: GameState>(
+    ban: &Ban<'_, S>,
+    (state, rules): (&S, &S::Rules),
+    moves: &mut Moves<S::Move>,
+) {
+    moves.retain(|&mv| !ban(state, rules, mv));
 }
 
 /// The identity mapping, for solvers that can search either a state or its summary.

@@ -17,11 +17,11 @@ mod successors;
 mod two_player;
 mod wrappers;
 
-pub(crate) use hooked::{Game, Pack, itself};
+pub(crate) use hooked::{Ban, Game, Pack, itself};
 pub(crate) use keys::{KeyList, StateKey};
 pub use list::{List, Moves};
 pub(crate) use packing::{Packer, is_bulky};
-pub use puzzle::{Fitness, Puzzle, Reversible, UNREACHABLE, Weighted};
+pub use puzzle::{Fitness, Mechanics, Puzzle, Reversible, UNREACHABLE, Weighted};
 pub(crate) use referee::{Objective, Referee};
 pub(crate) use state::Codec;
 pub use state::{Encode, GameState, Move, Packing, Ranked, Retractable};

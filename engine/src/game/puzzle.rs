@@ -148,6 +148,22 @@ pub trait Reversible: Puzzle {
     fn goals(rules: &Self::Rules) -> Vec<Self>;
 }
 
+/// A puzzle that names its mechanics, so that a designer can ask which of them a level needs.
+///
+/// See [`solve_without`](crate::solve_without) and
+/// [`Solvers::mechanics`](crate::plugin::Solvers::mechanics).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` names no mechanics",
+    note = "implement `Mechanics` for it, with `mechanics` and `uses`"
+)]
+pub trait Mechanics: Weighted {
+    /// The names of the mechanics of a level.
+    fn mechanics(rules: &Self::Rules) -> Vec<String>;
+
+    /// Returns true if a legal move uses the `mechanic`, which is one of those names.
+    fn uses(&self, rules: &Self::Rules, mv: Self::Move, mechanic: &str) -> bool;
+}
+
 /// A puzzle that can say how promising a state looks, for [`evolve`](crate::evolve) and as a
 /// [`Guide`](crate::Guide).
 #[diagnostic::on_unimplemented(

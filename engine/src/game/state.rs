@@ -86,6 +86,16 @@ pub trait GameState: Clone + Eq + Hash + Debug + Send + Sync {
     fn packing() -> Option<Packing<Self>> {
         None
     }
+
+    /// The position that a `state` stands for, where states have a detail that no move depends on.
+    /// In Sokoban by pushes, it has the keeper's region and not the keeper's square.
+    ///
+    /// [`solutions`](crate::solutions) uses it to decide whether two orders of moves lead to the same
+    /// position. The result must have the very same moves as `state`, which lead to the same positions.
+    #[inline(always)]
+    fn position_of(_rules: &Self::Rules, state: Self) -> Self {
+        state
+    }
 }
 
 /// How the states of a game become bytes. A game gives it in [`GameState::packing`]. Work folders,

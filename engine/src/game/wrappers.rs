@@ -22,6 +22,10 @@ macro_rules! wrap_rules {
                 Self(self.0.apply(rules, mv))
             }
 
+            fn position_of(rules: &S::Rules, state: Self) -> Self {
+                Self(S::position_of(rules, state.0))
+            }
+
             fn packing() -> Option<crate::Packing<Self>> {
                 fn codec<S: crate::GameState>() -> Result<crate::game::Codec<S>, crate::Reason> {
                     S::packing().and_then(|packing| packing.codec()).ok_or(crate::Reason::Packing)

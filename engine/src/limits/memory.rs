@@ -87,7 +87,7 @@ struct Balance {
 }
 
 impl Account {
-    pub(super) fn new(budget: MemoryBudget) -> Self {
+    pub(crate) fn new(budget: MemoryBudget) -> Self {
         Self(Arc::new(Balance {
             budget,
             held: AtomicU64::new(0),

@@ -12,6 +12,8 @@ use web_time::Instant;
 
 const MEMORY_EVERY_MS: u64 = 3;
 const PROGRESS_EVERY_MS: u64 = 100;
+/// A stride of nodes that takes less time than this is lengthened.
+const QUICK_STRIDE: Duration = Duration::from_micros(500);
 /// The largest stride that a new counter inherits, since its nodes may be slower.
 const LONGEST_FIRST_STRIDE: u64 = 32;
 
@@ -242,6 +244,19 @@ impl<'l> Meter<'l> {
         report.outcome
     }
 
+    /// Runs another `search` with the whole time and node limit, and counts its nodes here. It gets
+    /// only its share of the time if it is one of several `sharers`.
+    pub(crate) fn delegate_afresh<T>(
+        &self,
+        sharers: u32,
+        search: impl FnOnce(Limits) -> Report<T>,
+    ) -> Result<T, Stop> {
+        let time = self.limits.time.map(|time| time / sharers.max(1));
+        let report = search(Limits { time, is_last: false, ..self.limits.clone() });
+        self.add(&report.stats);
+        report.outcome
+    }
+
     fn remaining_limits(&self) -> Limits {
         let nodes = self.limits.nodes.map(|most| most.saturating_sub(self.nodes.load(Relaxed)));
         Limits { nodes, deadline: self.deadline(), ..self.limits.clone() }
@@ -339,7 +354,11 @@ pub struct NodeCounter<'m> {
     refilled: Option<Duration>,
 }
 
-impl NodeCounter<'_> {
+impl<'m> NodeCounter<'m> {
+    pub(crate) fn meter(&self) -> &'m Meter<'m> {
+        self.meter
+    }
+
     /// Counts a node that is about to be searched, and now and then checks every limit.
     ///
     /// # Errors
@@ -359,7 +378,10 @@ impl NodeCounter<'_> {
         let now = self.meter.started.elapsed();
         self.meter.check_at(now)?;
         if let Some(then) = self.refilled.replace(now) {
-            let quick = now - then < Duration::from_micros(500);
+            // Strides shorten as the deadline nears, so that a slice of a frame ends on time.
+            let time_left = self.meter.deadline().map(|end| end - (self.meter.started + now));
+            let quick =
+                now - then < time_left.map_or(QUICK_STRIDE, |left| QUICK_STRIDE.min(left / 8));
             self.stride = if quick { (self.stride * 4).min(4096) } else { self.stride.div_ceil(2) };
         }
         let limit = self.meter.limits.nodes.unwrap_or(u64::MAX);

@@ -20,6 +20,7 @@ pub struct Answer<M> {
     pub(crate) rated: Vec<(M, Value)>,
     /// Why the moves that were asked for are not all there, though the value is proved.
     pub(crate) cut_short: Option<Reason>,
+    pub(crate) notation: Option<String>,
 }
 
 impl<M> Answer<M> {
@@ -45,7 +46,17 @@ impl<M> Answer<M> {
             lower_bound: 0,
             rated: Vec::new(),
             cut_short: None,
+            notation: None,
         }
+    }
+
+    /// Gives the answer in the solver's own notation, such as the value `{1|0}` of a partisan game.
+    ///
+    /// It is printed in place of the [value](Self::value), which the engine still uses to find moves
+    /// and to check the solver.
+    #[must_use]
+    pub fn with_notation(self, notation: impl ToString) -> Self {
+        Self { notation: Some(notation.to_string()), ..self }
     }
 
     /// Adds the moves of a puzzle's solution, or a line of best play in a game for two.
@@ -133,6 +144,11 @@ impl<M> Answer<M> {
         self.values[0]
     }
 
+    /// The answer in a custom solver's [own notation](Self::with_notation), if it gave one.
+    pub fn notation(&self) -> Option<&str> {
+        self.notation.as_deref()
+    }
+
     /// In a game for two, the value of each start.
     pub fn values(&self) -> &[Value] {
         &self.values
@@ -152,8 +168,18 @@ impl Answer<usize> {
         game: Game<'_, S>,
         starts: &[S],
     ) -> Answer<S::Move> {
-        let Self { case, values, start, moves, has_line, optimal, lower_bound, rated, cut_short } =
-            self;
+        let Self {
+            case,
+            values,
+            start,
+            moves,
+            has_line,
+            optimal,
+            lower_bound,
+            rated,
+            cut_short,
+            notation,
+        } = self;
         let (moves, mut real) = (game.moves_at(&starts[start], &moves), Vec::new());
         if !rated.is_empty() {
             let first_moves = game.legal_moves(&starts[0]);
@@ -171,6 +197,7 @@ impl Answer<usize> {
             lower_bound,
             rated: real,
             cut_short,
+            notation,
         }
     }
 }

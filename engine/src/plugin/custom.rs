@@ -135,6 +135,7 @@ impl<P: Problem> Solvers<P> {
             exact,
             searches: false,
             lists_moves: false,
+            obeys_bans: false,
             answer_kind: None,
             ..SolverInfo::search(name)
         };

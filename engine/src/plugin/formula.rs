@@ -74,7 +74,8 @@ fn played_out<P: Problem>(
         Ok((mv, Value::Wins(reply.value().result().is_lt())))
     };
     Some(Meter::run(query.limits(), |meter| {
-        let mut answer = Answer::of_each(report.into_outcome()?.values);
+        let Answer { values, notation, .. } = report.into_outcome()?;
+        let mut answer = Answer { notation, ..Answer::of_each(values) };
         answer.set_line(line(meter));
         if query.winning_moves() > 1 {
             answer.rate(meter, &mut moves.iter().map(rate));

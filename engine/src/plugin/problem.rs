@@ -121,12 +121,13 @@ pub trait Problem: Sized + 'static {
     ///
     /// The default is the [value](super::Value), whose kind depends on the solver: a Grundy value,
     /// a score, or only who wins. [`Value::result`](super::Value::result) is the same for all.
+    /// A custom solver may give [its own notation](Answer::with_notation) in place of that.
     fn answer(
         _rules: &RulesOf<Self>,
         _start: &Self::State,
         answer: &Answer<MoveOf<Self>>,
     ) -> String {
-        answer.value().to_string()
+        answer.notation().map_or_else(|| answer.value().to_string(), str::to_owned)
     }
 
     /// A state as lines of text, for replay, play, graphs and JSON. The default is the text of its

@@ -7,11 +7,11 @@ use super::task::ByteSource;
 use super::{Answer, Problem, Solvers};
 use crate::check::hooks::Hooks;
 use crate::game::{Game, Objective};
-use crate::graph::{anytime, astar, beam, greedy};
+use crate::graph::{anytime, astar, beam, greedy, solutions};
 use crate::limits::Meter;
 use crate::search::found::Found;
 use crate::search::{bfs, bidirectional, explore, iddfs};
-use crate::{Encode, Fitness, Guide, Packing, Puzzle, Ranked, Reversible, Weighted};
+use crate::{Encode, Fitness, Guide, Mechanics, Packing, Puzzle, Ranked, Reversible, Weighted};
 
 type Search<S> = fn(Game<'_, S>, &[S], &Meter<'_>) -> Found<S>;
 type GuidedSearch<S> = fn(Game<'_, S>, &[S], Guide<S>, &Meter<'_>) -> Found<S>;
@@ -23,10 +23,11 @@ impl<P: Problem> Solvers<P> {
         P::State: Puzzle,
     {
         // A game that is counted prunes nothing, so counting can share the code of `bfs`.
-        let solvers = Self::new(Objective::puzzle(), |task, request, meter| {
+        let mut solvers = Self::new(Objective::puzzle(), |task, request, meter| {
             let game = task.counted(request.merged);
             Some(explore::hashed(game, task.starts, game, task.depth_for(request), meter))
         });
+        solvers.abilities.count_solutions = Some(solutions::count::<_, 1>);
         solvers.with_cluster_solvers().with_any_plan_searches().using(Hooks::add_puzzle)
     }
 
@@ -35,9 +36,9 @@ impl<P: Problem> Solvers<P> {
     where
         P::State: Weighted,
     {
-        Self::new(Objective::weighted(), count_hashed)
-            .with_any_plan_searches()
-            .using(Hooks::add_weighted)
+        let mut solvers = Self::new(Objective::weighted(), count_hashed);
+        solvers.abilities.count_solutions = Some(solutions::count::<_, 0>);
+        solvers.with_any_plan_searches().using(Hooks::add_weighted)
     }
 
     /// A shorthand for a [`packing`](crate::GameState::packing) that returns [`Packing::encoded`],
@@ -98,9 +99,18 @@ impl<P: Problem> Solvers<P> {
         self
     }
 
+    /// Lets `solve audit` and `--without` ask about the puzzle's [`Mechanics`].
+    pub fn mechanics(mut self) -> Self
+    where
+        P::State: Mechanics,
+    {
+        self.abilities.mechanics = (P::State::mechanics, P::State::uses);
+        self.with_search(SolverInfo::search("astar").in_mode(Mode::Without), astar::search)
+    }
+
     /// Adds an exact search for a plan.
-    fn with_search(self, name: &'static str, search: Search<P::State>) -> Self {
-        self.with(SolverInfo::search(name), move |task, request| {
+    fn with_search(self, info: SolverInfo, search: Search<P::State>) -> Self {
+        self.with(info, move |task, request| {
             task.game.run(&request.limits, |meter| {
                 search(task.game, task.starts, meter).map(Answer::from)
             })
@@ -112,7 +122,7 @@ impl<P: Problem> Solvers<P> {
     where
         P::State: Puzzle,
     {
-        self.with_search("bfs", bfs::hashed).using(Hooks::add_puzzle)
+        self.with_search(SolverInfo::search("bfs"), bfs::hashed).using(Hooks::add_puzzle)
     }
 
     /// Adds `bfs`, by [`bfs_ranked`](crate::bfs_ranked) for up to 2³² ranks and hashed beyond,
@@ -125,7 +135,9 @@ impl<P: Problem> Solvers<P> {
             let search = if worth_ranking(game) { bfs::ranked } else { bfs::hashed };
             search(game, starts, meter)
         };
-        self.explore_ranked().with_search("bfs", search).using(Hooks::add_puzzle)
+        self.explore_ranked()
+            .with_search(SolverInfo::search("bfs"), search)
+            .using(Hooks::add_puzzle)
     }
 
     /// Adds `bidirectional`: [`bfs_bidirectional`](crate::bfs_bidirectional).
@@ -134,7 +146,9 @@ impl<P: Problem> Solvers<P> {
         P::State: Reversible,
     {
         self.is_reversible = true;
-        self.with_search("bidirectional", bidirectional::search).using(Hooks::add_reversible)
+        // A move may be banned in only one of its directions.
+        let info = SolverInfo { obeys_bans: false, ..SolverInfo::search("bidirectional") };
+        self.with_search(info, bidirectional::search).using(Hooks::add_reversible)
     }
 
     /// Adds `iddfs`: [`iddfs`](crate::iddfs).
@@ -142,7 +156,7 @@ impl<P: Problem> Solvers<P> {
     where
         P::State: Puzzle,
     {
-        self.with_search("iddfs", iddfs::search).using(Hooks::add_puzzle)
+        self.with_search(SolverInfo::search("iddfs"), iddfs::search).using(Hooks::add_puzzle)
     }
 
     /// Adds `astar`: [`astar`](crate::astar).
@@ -150,7 +164,7 @@ impl<P: Problem> Solvers<P> {
     where
         P::State: Weighted,
     {
-        self.with_search("astar", astar::search).using(Hooks::add_weighted)
+        self.with_search(SolverInfo::search("astar"), astar::search).using(Hooks::add_weighted)
     }
 
     /// Adds `evolve`: [`evolve`](crate::evolve). It implies [`guided`](Self::guided).
@@ -158,7 +172,7 @@ impl<P: Problem> Solvers<P> {
     where
         P::State: Fitness,
     {
-        let info = SolverInfo { exact: false, ..SolverInfo::search("evolve") };
+        let info = SolverInfo { exact: false, obeys_bans: false, ..SolverInfo::search("evolve") };
         self.guided().with(info, |task, request| {
             let plan = crate::evolve(task.game.rules, task.starts, request.seed, &request.limits);
             plan.map(|plan| Answer::from(Some(plan)))

@@ -11,6 +11,8 @@ pub enum Mode {
     Misere,
     /// By its own rules, in several processes.
     Cluster,
+    /// A puzzle without the moves that use some of its mechanics.
+    Without,
 }
 
 /// One of a problem's solvers.
@@ -28,6 +30,8 @@ pub struct SolverInfo {
     pub(crate) mode: Mode,
     /// True if the solver lists moves, and so must refuse a state that has too many.
     pub(crate) lists_moves: bool,
+    /// Whether it keeps to a ban on some moves.
+    pub(crate) obeys_bans: bool,
     /// Whether it can value a game for two in which play repeats.
     pub(crate) handles_cycles: bool,
     /// The kind of values that the solver gives, or `None` for a custom solver.
@@ -46,6 +50,7 @@ impl SolverInfo {
             is_implicit: false,
             mode: Mode::Normal,
             lists_moves: true,
+            obeys_bans: true,
             handles_cycles: false,
             answer_kind: Some(AnswerKind::Cost),
             rates_every_move: false,
@@ -85,6 +90,13 @@ impl SolverList {
     pub(crate) fn of(&self, mode: Mode) -> (Vec<SolverInfo>, Vec<usize>) {
         let in_mode = |mode: Mode| (0..self.0.len()).filter(move |&at| self.0[at].mode == mode);
         let mut numbers: Vec<usize> = in_mode(mode).collect();
+        if mode == Mode::Without && !numbers.is_empty() {
+            // The mode's own solver is for a problem that has no other exact one that obeys.
+            let usual: Vec<usize> =
+                in_mode(Mode::Normal).filter(|&at| self.0[at].obeys_bans).collect();
+            numbers.retain(|_| !usual.iter().any(|&at| self.0[at].exact));
+            numbers.extend(usual);
+        }
         // An implicit solver is never the default, and yields its name to a problem's own solver.
         numbers.sort_by_key(|&at| self.0[at].is_implicit);
         // A game whose usual solver is one for cycles has them under misère play too.

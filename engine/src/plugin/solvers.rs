@@ -39,6 +39,8 @@ impl<P: Problem> Solvers<P> {
                 endgames: None,
                 has_too_many_moves: P::is_vast,
                 guide: Guide::bound(),
+                mechanics: (|_| Vec::new(), |_, _, _, _| false),
+                count_solutions: None,
             },
             shares_cache: false,
             is_reversible: false,

@@ -6,7 +6,7 @@ use crate::game::{EndgameHooks, Game, Pack, Referee};
 use crate::table::format::TableFile;
 use crate::table::{lacks_bytes, other_rules};
 use crate::view::{Retract, TypedGame};
-use crate::{Census, GameState, Guide, Meter, Reason, Report, Stop};
+use crate::{Census, GameState, Guide, Meter, Reason, Report, Solutions, Stop};
 
 pub(crate) type Answered<S> = Report<Answer<<S as GameState>::Move>>;
 
@@ -18,7 +18,14 @@ pub(crate) struct Abilities<S: GameState> {
     pub(crate) endgames: Option<EndgameHooks<S>>,
     pub(crate) has_too_many_moves: fn(&S::Rules, &S) -> bool,
     pub(crate) guide: Guide<S>,
+    /// The two functions of [`Mechanics`](crate::Mechanics).
+    pub(crate) mechanics: (fn(&S::Rules) -> Vec<String>, UsesMechanic<S>),
+    pub(crate) count_solutions: Option<CountSolutions<S>>,
 }
+
+type UsesMechanic<S> = fn(&S, &<S as GameState>::Rules, <S as GameState>::Move, &str) -> bool;
+type CountSolutions<S> =
+    fn(Game<'_, S>, &[S], u64, &Meter<'_>) -> Result<Solutions<<S as GameState>::Move>, Stop>;
 
 pub(crate) struct Task<'t, S: GameState> {
     /// The game, with the hooks that `--plain` and `--misere` leave.

@@ -4,7 +4,7 @@
 use super::{BudgetedVec, hash_of};
 use crate::Reason;
 use crate::hardware::prefetch;
-use crate::limits::Meter;
+use crate::limits::{Meter, NodeCounter};
 use std::hash::Hash;
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -85,6 +85,28 @@ struct Pair<S> {
     bounds: [Bounds; 2],
 }
 
+impl<S: Clone + Eq + Hash> Bucket<S> {
+    fn empty(filler: &S) -> Self {
+        let pair = Pair { states: [filler.clone(), filler.clone()], bounds: [Bounds::ANY; 2] };
+        Self { pair: Mutex::new(pair), marks: Default::default() }
+    }
+
+    /// Gives up the entries that belong at the `index` of a table with `len` buckets.
+    fn split_off(&mut self, (index, len): (usize, usize), filler: &S) -> Self {
+        let mut new = Self::empty(filler);
+        let [old_pair, new_pair] = [&mut self.pair, &mut new.pair]
+            .map(|pair| pair.get_mut().unwrap_or_else(PoisonError::into_inner));
+        for way in (0..2).filter(|&way| self.marks[way].load(Relaxed) != 0) {
+            if home(hash_of(&old_pair.states[way]), len) == index {
+                std::mem::swap(&mut old_pair.states[way], &mut new_pair.states[way]);
+                std::mem::swap(&mut old_pair.bounds[way], &mut new_pair.bounds[way]);
+                new.marks[way].store(self.marks[way].swap(0, Relaxed), Relaxed);
+            }
+        }
+        new
+    }
+}
+
 /// The bucket for a hash, of `buckets`, which is a power of two.
 #[inline(always)]
 fn home(hash: u64, buckets: usize) -> usize {
@@ -115,13 +137,7 @@ impl<S: Clone + Eq + Hash> Buckets<S> {
         filler: &S,
         meter: &Meter<'_>,
     ) -> Result<BudgetedVec<Bucket<S>>, Reason> {
-        let states = || [filler.clone(), filler.clone()];
-        let pair = || Pair { states: states(), bounds: [Bounds::ANY; 2] };
-        BudgetedVec::filled(
-            len,
-            || Bucket { pair: Mutex::new(pair()), marks: Default::default() },
-            meter,
-        )
+        BudgetedVec::filled(len, || Bucket::empty(filler), meter)
     }
 
     /// How many more stores the table accepts before it should grow.
@@ -178,6 +194,34 @@ impl<S: Clone + Eq + Hash> Buckets<S> {
             }
         }
         self.buckets = larger;
+        Ok(())
+    }
+
+    /// Sets most of the spare memory aside for [`split_if_full`](Self::split_if_full).
+    pub(super) fn reserve(&mut self, meter: &Meter<'_>) -> Result<(), Reason> {
+        let bytes = MOST_BYTES.min(meter.account().spare() / 4 * 3).min(isize::MAX as u64 / 2);
+        let len = 1_usize << (bytes as usize / size_of::<Bucket<S>>()).max(1).ilog2();
+        self.buckets.reserve(len.saturating_sub(self.len()))
+    }
+
+    /// Doubles within the memory that is set aside, once it is half full. Nothing is copied or freed, so
+    /// a limit can stop it at any time. The table must then not be used until a later call succeeds.
+    pub(super) fn split_if_full(&mut self, counter: &mut NodeCounter<'_>) -> Result<(), Reason> {
+        const BUCKETS_A_NODE: usize = 64;
+        let may_begin = self.stores_since_growth > self.len() as u64
+            && 2 * self.len() <= self.buckets.capacity();
+        if self.len().is_power_of_two() && !may_begin {
+            return Ok(());
+        }
+        let old_len = 1 << self.len().ilog2();
+        for index in self.len()..2 * old_len {
+            if index % BUCKETS_A_NODE == 0 {
+                counter.tick()?;
+            }
+            let new = self.buckets[index - old_len].split_off((index, 2 * old_len), &self.filler);
+            self.buckets.push(new)?;
+        }
+        self.stores_since_growth = 0;
         Ok(())
     }
 }

@@ -80,6 +80,10 @@ impl<T> BudgetedVec<T> {
         Ok(())
     }
 
+    pub(crate) fn capacity(&self) -> usize {
+        self.items.capacity()
+    }
+
     #[inline]
     pub(crate) fn pop(&mut self) -> Option<T> {
         self.items.pop()

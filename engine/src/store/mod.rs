@@ -7,12 +7,13 @@
 //! states with the visited sets, and `graph` adds edges. `memo` is a map for depth-first searches, built on
 //! `tagged_map`. `transposition` is the transposition table, built on `buckets`; `proof_numbers` is
 //! df-pn's table. `records` frames packed states, `budgeted_vec` is a vector charged to the budget,
-//! and `shelf` caches precomputed tables between cases.
+//! `chunked_vec` is one that never pauses to grow, and `shelf` caches precomputed tables between cases.
 
 mod buckets;
 mod budgeted_vec;
 mod bulky_set;
 mod byte_list;
+mod chunked_vec;
 mod graph;
 mod key_set;
 mod memo;
@@ -29,6 +30,7 @@ mod transposition;
 pub(crate) use buckets::{Bounds, Proved};
 pub(crate) use budgeted_vec::BudgetedVec;
 pub(crate) use bulky_set::{BulkySet, Key, Lookup, Stored};
+pub(crate) use chunked_vec::ChunkedVec;
 pub(crate) use graph::{Edges, Graph, MARK};
 pub(crate) use key_set::KeySet;
 pub(crate) use memo::Memo;

@@ -5,7 +5,7 @@ use super::buckets::{Bounds, BucketAccess, Buckets, Proved};
 use super::{Key, Stored, hash_of};
 use crate::Reason;
 use crate::game::{Codec, is_bulky};
-use crate::limits::Meter;
+use crate::limits::{Meter, NodeCounter};
 use smallvec::SmallVec;
 use std::hash::Hash;
 
@@ -48,6 +48,22 @@ impl<S: Clone + Eq + Hash> TranspositionTable<S> {
         }
         let packed = Some((codec, Buckets::new(FIRST_BUCKETS, bytes, meter)?));
         Ok(Self { whole: Buckets::new(1, filler.clone(), meter)?, packed, numbers: None })
+    }
+
+    /// A table of whole states for a search in slices, which grows by [`split_if_full`](Self::split_if_full).
+    pub(crate) fn for_slices(filler: &S, meter: &Meter<'_>) -> Result<Self, Reason> {
+        let mut table = Self::new(filler, None, meter)?;
+        table.whole.reserve(meter).map(|()| table)
+    }
+
+    /// Grows in steps that a limit can interrupt. After that, it must be called again before any use.
+    pub(crate) fn split_if_full(&mut self, counter: &mut NodeCounter<'_>) -> Result<(), Reason> {
+        self.whole.split_if_full(counter)
+    }
+
+    /// Returns true unless a limit has interrupted its growth.
+    pub(crate) fn is_usable(&self) -> bool {
+        self.whole.len().is_power_of_two()
     }
 
     /// The number of buckets.

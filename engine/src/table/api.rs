@@ -1,23 +1,19 @@
 //! The public interface for building, saving and querying tablebases.
 
-use super::lookup::{AnswerKind, Lookup, best_move};
-use super::tabulation::{hold_to_sample, lacks_bytes, other_rules, other_version, outdated};
-use super::{EntrySource, Tablebase, Tabulation, Value, build, checker, resample};
+use super::lookup::AnswerKind;
+use super::stored::Stored;
+use super::{Tablebase, Tabulation, Value};
 use crate::game::{EndgameHooks, Game, Objective};
-use crate::limits::Meter;
-use crate::persist::{Maker, RulesId};
+use crate::persist::RulesId;
 use crate::search::dfpn::proof_numbers;
 use crate::search::minimax::{Method, alpha_beta, verdict};
-use crate::table::format::{
-    EncodedPart, Header, PartLabel, TableFile, ValueKind, save_for_library,
-};
-use crate::view::{AnyGame, Retract, State, TypedGame, retract};
+use crate::table::format::{TableFile, ValueKind};
+use crate::view::{AnyGame, Retract, TypedGame, retract};
 use crate::{
     Endgames, GameState, Impartial, Limits, Ranked, Report, Retractable, Stop, TwoPlayer, Verdict,
     Weighted,
 };
 use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -125,7 +121,7 @@ impl<'r, S: GameState> Spec<'r, S> {
         typed
     }
 
-    fn table(&self, stored: Stored) -> Table<'r, S> {
+    pub(crate) fn table(&self, stored: Stored) -> Table<'r, S> {
         Table { spec: self.clone(), stored }
     }
 
@@ -149,8 +145,26 @@ impl<'r, S: GameState> Spec<'r, S> {
     /// [`Reason::Table`](crate::Reason::Table) if the file is no table, or one of other values, or if
     /// `about` or the version differs, or the rules have changed in a way that makes it wrong.
     pub fn open(&self, path: impl AsRef<Path>, about: &str) -> Result<Table<'r, S>, Stop> {
+        self.accept(TableFile::open(path.as_ref(), &Limits::new())?, about)
+    }
+
+    /// [`open`](Self::open) for the `bytes` of a saved table, such as those from `include_bytes!`.
+    /// Declare a [version](Self::rules_version), or every entry is checked each time.
+    ///
+    /// # Errors
+    ///
+    /// The same as for `open`.
+    pub fn open_bytes(
+        &self,
+        bytes: impl AsRef<[u8]> + Send + 'static,
+        about: &str,
+    ) -> Result<Table<'r, S>, Stop> {
+        self.accept(TableFile::of_bytes(bytes, &Limits::new())?, about)
+    }
+
+    fn accept(&self, file: TableFile, about: &str) -> Result<Table<'r, S>, Stop> {
         let game = Tabulation { game: &self.at(&[]), kind: self.kind };
-        Stored::open(game, path.as_ref(), about, &self.rules_id).map(|stored| self.table(stored))
+        Stored::open(game, Arc::new(file), about, &self.rules_id).map(|stored| self.table(stored))
     }
 }
 
@@ -158,7 +172,7 @@ impl<'r, S: GameState> Spec<'r, S> {
 #[doc(alias("tablebase", "endgame table", "database", "strong solution"))]
 pub struct Table<'r, S: GameState> {
     spec: Spec<'r, S>,
-    stored: Stored,
+    pub(crate) stored: Stored,
 }
 
 impl<S: GameState> fmt::Debug for Table<'_, S> {
@@ -193,6 +207,23 @@ impl<S: GameState> Table<'_, S> {
     pub fn best_move(&self, state: &S) -> Result<Option<S::Move>, Stop> {
         let best = self.stored.best_move(&self.spec.at(std::slice::from_ref(state)))?;
         Ok(best.map(|index| self.spec.game.legal_moves(state)[index]))
+    }
+
+    /// Every state whose value the table settles, in its canonical form and in no set order. A file is
+    /// read a block at a time, and an item is an error if it is damaged.
+    pub fn iter(&self) -> impl Iterator<Item = Result<(S, Value), Stop>> {
+        let (game, kind) = (self.spec.at(&[]), self.stored.kind);
+        self.stored.source.blocks().flat_map(move |block| {
+            let (keys, entries) = match block {
+                Ok(block) => block,
+                Err(stop) => return vec![Err(stop)],
+            };
+            let settled = |(key, entry)| {
+                let value = AnswerKind::all_of(kind).value(kind, entry, game.facts().budget)?;
+                Some(game.state_of(key).map(|state| (state, value)).map_err(Stop::from))
+            };
+            keys.iter().zip(entries).filter_map(settled).collect()
+        })
     }
 
     /// Writes the table to a file, which appears whole or not at all.
@@ -231,110 +262,5 @@ impl<S: TwoPlayer> Table<'_, S> {
             |state: &S| table.probe(&keyed, state).filter(|_| self.stored.kind != ValueKind::Cost);
         let game = Game::new(self.spec.game.rules).with_tablebase(&probe);
         table.finish(verdict(method, game, start, limits))
-    }
-}
-
-/// A table with the types of its game erased. Its methods do the work of those of [`Table`], on the
-/// starts of the game that they are given.
-struct Stored {
-    kind: ValueKind,
-    label: PartLabel,
-    source: EntrySource,
-}
-
-impl Stored {
-    fn build(game: &dyn AnyGame, kind: ValueKind, limits: &Limits) -> Report<Self> {
-        Meter::run(limits, |meter| {
-            game.facts().packing.ok_or_else(lacks_bytes)?;
-            let game = Tabulation { game, kind };
-            let built = build(game, &game.start_keys(meter)?, meter)?;
-            let label = game.label(built.entries.len(), built.is_whole)?;
-            Ok(Self { kind, label, source: EntrySource::Memory(Arc::new(built.entries)) })
-        })
-    }
-
-    fn open(
-        game: Tabulation<'_>,
-        path: &Path,
-        about: &str,
-        rules_id: &RulesId,
-    ) -> Result<Self, Stop> {
-        let (packing, limits) = (game.facts().packing.ok_or_else(lacks_bytes)?, &Limits::new());
-        let file = Arc::new(TableFile::open(path, limits)?);
-        let saved = file.only_part(game.kind, about)?;
-        let maker = rules_id.maker_of(&file.header.rules);
-        if maker == Maker::OtherVersion {
-            return Err(other_version(&file.header.rules));
-        }
-        if saved.packing != packing || !saved.is_merged {
-            return Err(other_rules("it files its states in another way"));
-        }
-        let source = EntrySource::File(Arc::clone(&file), 0);
-        let mut table = Self { kind: game.kind, label: saved.clone(), source };
-        let check = || {
-            if saved.fingerprint.0 > 0 {
-                let view = game.game.view();
-                let anchor = State::of_bytes(&*view, &saved.anchor);
-                let anchor = anchor.map_err(|_| other_rules("its states are of another type"))?;
-                table.label = resample(saved, &anchor);
-            }
-            if maker == Maker::SameRules {
-                return hold_to_sample(saved, &table.label);
-            }
-            table.check(game.game, false, limits).into_outcome().map_err(outdated)?;
-            // A file that cannot be written is checked again the next time.
-            let _ = file.adopt(rules_id, std::slice::from_ref(&table.label));
-            Ok(())
-        };
-        // The current rules may panic on states that were saved under other rules.
-        let checked = catch_unwind(AssertUnwindSafe(check));
-        checked.unwrap_or_else(|_| Err(other_rules("the rules panic on one of its states")))?;
-        Ok(table)
-    }
-
-    fn value(&self, game: &dyn AnyGame) -> Result<Option<Value>, Stop> {
-        let (kind, entry) = (self.kind, self.source.entry(&State::start(&*game.view(), 0))?);
-        let entry = entry.unwrap_or(kind.unknown());
-        let value = AnswerKind::all_of(kind).value(kind, entry, game.facts().budget);
-        if value.is_some() && matches!(self.source, EntrySource::File(..)) {
-            let check = |meter: &Meter<'_>| {
-                self.source.check_lines(Tabulation { game, kind }, false, meter)
-            };
-            Meter::run(&Limits::new(), check).into_outcome()?;
-        }
-        Ok(value)
-    }
-
-    fn best_move(&self, game: &dyn AnyGame) -> Result<Option<usize>, Stop> {
-        let view = game.view();
-        let state = State::start(&*view, 0);
-        if state.is_goal() || matches!(self.value(game)?, None | Some(Value::Unsolvable)) {
-            return Ok(None);
-        }
-        let lookup = Lookup { kind: self.kind, find: &|state| self.source.entry(state) };
-        Ok(best_move(self.kind, lookup.entry(&state)?, &lookup.rate(&state)?))
-    }
-
-    fn save(
-        &self,
-        game: &dyn AnyGame,
-        (path, about): (&Path, &str),
-        rules_id: &RulesId,
-        limits: &Limits,
-    ) -> Report<()> {
-        Meter::run(limits, |meter| {
-            let entries = self.source.loaded(game.facts().ranks, meter)?;
-            let part = EncodedPart::of(self.label.clone(), &entries, meter)?;
-            save_for_library(path, &Header::of_library(self.kind, rules_id), about, &part)
-        })
-    }
-
-    fn check(&self, game: &dyn AnyGame, knows_starts: bool, limits: &Limits) -> Report<()> {
-        Meter::run(limits, |meter| {
-            let game = [Tabulation { game, kind: self.kind }];
-            let entries = self.source.loaded(game[0].facts().ranks, meter)?;
-            let cases = knows_starts.then_some(&game[..]);
-            checker::check(game[0], (&entries, self.label.is_whole), cases, meter).map(drop)
-        })
     }
 }

@@ -28,7 +28,8 @@
 //! # Ok::<(), gamesearch::Stop>(())
 //! ```
 
-// `api` is the public interface, and `tabulation` presents a game as keys and values. `reach`
+// `api` is the public interface, and `stored` does its work.
+// `tabulation` presents a game as keys and values. `reach`
 // enumerates the states, and `walker` visits them in parallel. `build` picks a solver: `backward`
 // (retrograde analysis), `sweeps` (value iteration) or `post_order` (acyclic games). `closed_set`
 // and `strategy` build proofs for puzzles and games, and `checker` verifies tablebases and proofs.
@@ -45,6 +46,7 @@ mod post_order;
 mod probe;
 mod reach;
 pub(crate) mod source;
+pub(crate) mod stored;
 pub(crate) mod strategy;
 mod sweeps;
 mod tabulation;

@@ -9,7 +9,7 @@ use super::checker::{bounds_from, judge};
 use crate::Stop;
 use crate::game::{KeyList, StateKey};
 use crate::limits::Meter;
-use crate::table::format::{Entries, Entry, KeySet, TableFile, TimedValue, ValueKind};
+use crate::table::format::{Entries, Entry, KeyCursor, KeySet, TableFile, TimedValue, ValueKind};
 use crate::view::{AnyMove, State};
 use std::sync::Arc;
 
@@ -42,6 +42,26 @@ impl EntrySource {
         let keyed = state.push_key(&mut keys)?;
         let entry = if keyed.is_own { self.find(keys.get(0))? } else { None };
         Ok(entry.map(|entry| entry.plus(keyed.lead)))
+    }
+
+    /// All keys and their entries, a block at a time.
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = Result<(KeyList, Vec<Entry>), Stop>> {
+        const BLOCK: usize = 4096;
+        let mut cursor = KeyCursor::default();
+        let block = move |at: usize| match self {
+            Self::File(file, part) => file.listed(*part, at),
+            Self::Memory(entries) => {
+                let (states, mut keys) =
+                    (at * BLOCK..entries.len().min((at + 1) * BLOCK), KeyList::default());
+                states.clone().for_each(|state| keys.push(entries.index.key(state, &mut cursor)));
+                Ok((keys, states.map(|state| entries.entry(state)).collect()))
+            }
+        };
+        let mut has_failed = false;
+        (0..).map(block).take_while(move |block| {
+            !std::mem::replace(&mut has_failed, block.is_err())
+                && !block.as_ref().is_ok_and(|block| block.1.is_empty())
+        })
     }
 
     /// All entries in memory. `ranks` is the number of ranks, if keys are ranks.

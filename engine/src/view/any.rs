@@ -84,6 +84,7 @@ pub(crate) trait View: Send {
 
     fn put_start(&self, index: usize) -> usize;
     fn put_canonical(&self, slot: usize) -> usize;
+    fn put_position(&self, slot: usize) -> usize;
     fn put_child(&self, slot: usize, mv: AnyMove) -> usize;
     fn put_key(&self, key: StateKey<'_>) -> Result<usize, Reason>;
     fn put_numbered(&self, number: usize) -> Result<usize, Reason>;
@@ -96,6 +97,7 @@ pub(crate) trait View: Send {
     fn final_score(&self, slot: usize) -> Option<i32>;
     fn cost_bound(&self, slot: usize) -> Option<u64>;
     fn are_equal(&self, slot: usize, other: usize) -> bool;
+    fn are_same_move(&self, one: (usize, AnyMove), other: (usize, AnyMove)) -> bool;
     fn hash(&self, slot: usize) -> u64;
     fn show(&self, slot: usize, mv: Option<AnyMove>, f: &mut fmt::Formatter<'_>) -> fmt::Result;
     fn pack(&self, slot: usize, bytes: &mut Vec<u8>) -> Result<(), Reason>;
@@ -171,6 +173,16 @@ impl<'v> State<'v> {
     /// Its canonical form, or in a plain game itself.
     pub(crate) fn canonical(&self) -> Self {
         Self::new(self.view, self.view.put_canonical(self.slot))
+    }
+
+    /// The [position](crate::GameState::position_of) that it stands for.
+    pub(crate) fn position(&self) -> Self {
+        Self::new(self.view, self.view.put_position(self.slot))
+    }
+
+    /// Returns true if one of its moves equals a move of an `other` state.
+    pub(crate) fn has_same_move(&self, mv: AnyMove, other: &Self, others: AnyMove) -> bool {
+        self.view.are_same_move((self.slot, mv), (other.slot, others))
     }
 
     /// The number of its legal moves.

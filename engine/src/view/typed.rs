@@ -234,6 +234,11 @@ impl<S: GameState> View for TypedView<'_, S> {
         self.put(self.canonical(slot))
     }
 
+    fn put_position(&self, slot: usize) -> usize {
+        let position = S::position_of(self.of.game.rules, self.at(slot).clone());
+        self.put(position)
+    }
+
     fn put_child(&self, slot: usize, mv: AnyMove) -> usize {
         let child = self.of.game.play(&self.at(slot), self.resolve(slot, mv));
         self.put(child)
@@ -285,6 +290,10 @@ impl<S: GameState> View for TypedView<'_, S> {
 
     fn are_equal(&self, slot: usize, other: usize) -> bool {
         *self.at(slot) == *self.at(other)
+    }
+
+    fn are_same_move(&self, one: (usize, AnyMove), other: (usize, AnyMove)) -> bool {
+        self.resolve(one.0, one.1) == self.resolve(other.0, other.1)
     }
 
     fn hash(&self, slot: usize) -> u64 {

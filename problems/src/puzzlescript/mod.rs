@@ -15,10 +15,11 @@ mod text;
 pub use program::Motion;
 pub use state::State;
 
-use gamesearch::{Fitness, GameState, List, Move, Moves, Packing, Puzzle};
+use gamesearch::{Fitness, GameState, List, Mechanics, Move, Moves, Packing, Puzzle};
 use play::Outcome;
 use program::Commands;
 use state::Level;
+use std::collections::BTreeSet;
 use std::fmt;
 
 impl Move for Motion {}
@@ -83,6 +84,22 @@ impl GameState for State {
 impl Puzzle for State {
     fn is_goal(&self, level: &Level) -> bool {
         self.has_won || level.ready().opening == Outcome::Won
+    }
+}
+
+/// The mechanics are the rules. A move uses those that change the board or give a command in it.
+impl Mechanics for State {
+    fn mechanics(level: &Level) -> Vec<String> {
+        let rules = level.program.rules.iter().flatten().flat_map(|group| &group.rules);
+        let lines: BTreeSet<u32> = rules.map(|rule| rule.origin.line).collect();
+        lines.iter().map(|line| format!("line {line}")).collect()
+    }
+
+    fn uses(&self, level: &Level, key: Motion, rule: &str) -> bool {
+        let line = rule.strip_prefix("line ").and_then(|line| line.parse().ok());
+        line.is_some_and(|line| {
+            level.with_state(self, |machine, ready| machine.uses(&ready.code, key, line))
+        })
     }
 }
 

@@ -35,7 +35,7 @@ impl Problem for State {
     }
 
     fn solvers() -> Solvers<Self> {
-        Solvers::puzzle().bfs().guided()
+        Solvers::puzzle().bfs().guided().mechanics()
     }
 
     fn draw(level: &Level, state: &Self) -> String {

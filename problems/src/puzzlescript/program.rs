@@ -145,6 +145,16 @@ pub(super) struct Rule {
     pub(super) writes: bool,
     pub(super) is_rigid: bool,
     pub(super) commands: Commands,
+    pub(super) origin: Origin,
+}
+
+/// What an audit needs to know of a rule as it is written.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Origin {
+    /// The number of its line, from 1.
+    pub(super) line: u32,
+    /// True if it has any command, even a sound or a message.
+    pub(super) has_command: bool,
 }
 
 /// The commands that affect play, as a set of bits.

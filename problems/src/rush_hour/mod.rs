@@ -5,7 +5,7 @@
 mod board;
 mod problem;
 
-use gamesearch::{Encode, GameState, Move, Moves, Puzzle};
+use gamesearch::{Encode, GameState, Mechanics, Move, Moves, Puzzle};
 use std::fmt;
 
 const SIDE: u8 = 6;
@@ -106,6 +106,19 @@ impl Puzzle for Traffic {
         let way =
             (self.0 as u8 & 7..car.last_offset).fold(0, |way, offset| way | car.at(offset + 1));
         self.vehicles(lot).filter(|(vehicle, offset)| vehicle.at(*offset) & way != 0).count() as u32
+    }
+}
+
+impl Mechanics for Traffic {
+    fn mechanics(lot: &Lot) -> Vec<String> {
+        let mut letters: Vec<String> =
+            lot.vehicles.iter().map(|vehicle| char::from(vehicle.letter).into()).collect();
+        letters.sort();
+        letters
+    }
+
+    fn uses(&self, _: &Lot, drive: Drive, letter: &str) -> bool {
+        letter.as_bytes() == [drive.letter]
     }
 }
 

@@ -26,7 +26,7 @@ impl Problem for Traffic {
     }
 
     fn solvers() -> Solvers<Self> {
-        Solvers::puzzle().bfs().astar().iddfs().cluster().compare_rules()
+        Solvers::puzzle().bfs().astar().iddfs().cluster().mechanics().compare_rules()
     }
 
     fn draw(lot: &Lot, traffic: &Self) -> String {

@@ -94,6 +94,14 @@ impl GameState for Position {
         least.unwrap_or(self)
     }
 
+    fn position_of(level: &Level, mut position: Self) -> Self {
+        if level.metric == Metric::Pushes {
+            let regions = Regions::of_keeper(&level.floor, &position.crates, position.keeper);
+            position.keeper = regions.keepers().iter().copied().fold(Square::MAX, Square::min);
+        }
+        position
+    }
+
     fn packing() -> Option<Packing<Self>> {
         Some(Packing::serde().only_on_disk())
     }

@@ -7,6 +7,7 @@ mod command;
 mod games;
 #[path = "../../../cli/examples/hex/rules.rs"]
 mod hex;
+mod hints;
 mod levels;
 mod measure;
 mod owning;
@@ -18,7 +19,7 @@ mod textbook;
 mod users;
 
 use measure::{Measure, Work};
-use owning::Solver::{Astar, Bfs, Explore};
+use owning::Solver::{Astar, Bfs, Explore, Solutions};
 use std::process::ExitCode;
 
 /// Every piece of work, by name. Each runs in a process of its own.
@@ -36,6 +37,9 @@ const WORKS: &[(&str, Work)] = &[
     ("cube/ours", || users::cube("iddfs")),
     ("snakebird/hand", || users::snakebird("by-hand")),
     ("snakebird/ours", || users::snakebird("bfs")),
+    ("audit/snakebird", users::snakebird_audit),
+    ("audit/water", || owning::water_sort::<true>(Solutions)),
+    ("audit/hanoi", puzzles::hanoi_solutions),
     ("hanoi/pathfinding", puzzles::hanoi_peer),
     ("hanoi/hashed", || puzzles::hanoi(gamesearch::bfs, 1)),
     ("hanoi/hashed-2", || puzzles::hanoi(gamesearch::bfs, 2)),
@@ -137,6 +141,9 @@ const ROWS: &[[&str; 3]] = &[
     ["water sort, `explore`; `pathfinding`", "water-explore/pathfinding", "water-explore/whole"],
     ["Klotski, `bfs`; `pathfinding`", "klotski/pathfinding", "klotski/whole"],
     ["Klotski, `bfs`, packed; `pathfinding`", "klotski/pathfinding", "klotski/packed"],
+    ["Snakebird, `solve audit`; `bfs`", "snakebird/ours", "audit/snakebird"],
+    ["water sort, packed, `solutions`; `bfs`", "water-bfs/packed", "audit/water"],
+    ["Hanoi, `solutions`; `bfs`", "hanoi/hashed", "audit/hanoi"],
     ["4×4 tiles to depth 25, on disk; in memory", "disk/memory", "disk/96MiB"],
     ["4×4 tiles to depth 25, saved; not saved", "unsaved/hashed", "saving/hashed"],
     ["3×4 tiles to depth 32, ranked, saved; not saved", "unsaved/ranked", "saving/ranked"],
@@ -206,6 +213,9 @@ fn benchmark() {
         if let Some([ours, _]) = measures.of_both(ours, ours) {
             println!("| {label} | | | {:.3} | {:.0} | | |", ours.seconds, ours.mebibytes);
         }
+    }
+    if is_wanted("hints") {
+        hints::print();
     }
     let wants_games = words.iter().any(|word| word == "levels" || word == "puzzlescript");
     if levels::print(&words).is_none() || (wants_games && puzzlescript::print().is_none()) {

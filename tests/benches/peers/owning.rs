@@ -11,6 +11,7 @@ pub(crate) enum Solver {
     Bfs,
     Astar,
     Explore,
+    Solutions,
 }
 
 /// A search meets a million states up to `canonical`, and a count as many literal ones.
@@ -47,6 +48,9 @@ fn ours<S: Puzzle<Rules = ()>>(start: S, solver: Solver, threads: usize) -> Opti
     Some(timed(|| match solver {
         Solver::Bfs => length(gamesearch::bfs(&(), starts, limits)),
         Solver::Astar => length(gamesearch::astar(&(), starts, limits)),
+        Solver::Solutions => {
+            Some(gamesearch::solutions(&(), starts, limits).into_outcome().ok()??.shortest())
+        }
         Solver::Explore => {
             Some(gamesearch::explore(&(), starts, None, limits).into_outcome().ok()?.states())
         }
@@ -64,7 +68,9 @@ fn theirs<S: Puzzle<Rules = ()>>(start: S, solver: Solver) -> Option<Measure> {
     };
     let (start, is_goal) = (form(start), |state: &S| state.is_goal(&()));
     Some(timed(|| match solver {
-        Solver::Bfs => Some(peer::bfs(&start, children, is_goal)?.len() as u64 - 1),
+        Solver::Bfs | Solver::Solutions => {
+            Some(peer::bfs(&start, children, is_goal)?.len() as u64 - 1)
+        }
         Solver::Astar => {
             let steps = |state: &S| children(state).into_iter().map(|child| (child, 1_u32));
             Some(peer::astar(&start, steps, |_| 0, is_goal)?.1.into())

@@ -54,6 +54,12 @@ fn hanoi_children(state: &Hanoi) -> impl Iterator<Item = Hanoi> + use<> {
     state.flips(DISCS).into_iter().filter(|&flip| flip != 0).map(move |flip| Hanoi(pegs ^ flip))
 }
 
+pub(crate) fn hanoi_solutions() -> Option<Measure> {
+    let count =
+        || gamesearch::solutions(&DISCS, &[Hanoi(0)], &Limits::new().threads(1)).into_outcome();
+    Some(timed(|| count().ok().flatten().map_or(0, |found| found.shortest())))
+}
+
 pub(crate) fn hanoi(solve: Solver, threads: usize) -> Option<Measure> {
     Some(timed(|| length(solve(&DISCS, &[Hanoi(0)], &Limits::new().threads(threads))).unwrap_or(0)))
 }

@@ -49,7 +49,10 @@ fn searches(words: &str, inputs: &[String], skipped: usize) -> Option<Measure> {
         let record = |line| serde_json::from_str::<Value>(line).expect("it prints JSON");
         let records: Vec<Value> = output.lines().skip(skipped).map(record).collect();
         seconds = records.iter().filter_map(|record| record["seconds"].as_f64()).sum();
-        records.iter().map(|record| record["answer"].to_string()).collect()
+        let answer = |record: &Value| {
+            record["answer"].as_str().map_or_else(|| record["shortest"].to_string(), str::to_owned)
+        };
+        records.iter().map(answer).collect()
     })?;
     Some(Measure { seconds, ..measure })
 }
@@ -80,10 +83,14 @@ pub(crate) fn cube(solver: &str) -> Option<Measure> {
 }
 
 pub(crate) fn snakebird(solver: &str) -> Option<Measure> {
+    on_snakebird(&format!("-p snakebird -s {solver}"))
+}
+
+pub(crate) fn snakebird_audit() -> Option<Measure> {
+    on_snakebird("audit -p snakebird")
+}
+
+fn on_snakebird(words: &str) -> Option<Measure> {
     let levels = [13, 15, 17].map(|level| data::read(&format!("snakebird/level{level}.txt")));
-    searches(
-        &format!("-p snakebird -s {solver}"),
-        &levels.into_iter().collect::<Option<Vec<_>>>()?,
-        0,
-    )
+    searches(words, &levels.into_iter().collect::<Option<Vec<_>>>()?, 0)
 }

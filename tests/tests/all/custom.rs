@@ -188,3 +188,57 @@ fn a_solver_takes_the_place_of_one_with_its_name() {
     assert_eq!(problem().solvers.iter().filter(|solver| solver.name == "bfs").count(), 1);
     assert_eq!(outcome("bfs").unwrap().text, "2");
 }
+
+/// Nim with up to three a move, whose solver writes nimbers. If it `MERGES`, 2 passes for 1.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Wordy<const MERGES: bool>(u8);
+
+impl<const MERGES: bool> GameState for Wordy<MERGES> {
+    type Rules = ();
+    type Move = u8;
+
+    fn moves(&self, _: &(), out: &mut Moves<u8>) {
+        out.extend(1..=self.0.min(3));
+    }
+
+    fn apply(&self, _: &(), step: u8) -> Self {
+        Self(self.0 - step)
+    }
+
+    fn position_of(_: &(), state: Self) -> Self {
+        if MERGES && state.0 == 2 { Self(1) } else { state }
+    }
+}
+
+impl<const MERGES: bool> gamesearch::Impartial for Wordy<MERGES> {}
+
+impl<const MERGES: bool> Problem for Wordy<MERGES> {
+    type State = Self;
+    const NAME: &str = "wordy";
+
+    fn read(input: &mut Reader<'_>) -> Result<Case<Self>, InputError> {
+        Ok(Case::new((), Self(input.number("the count", 0..=9)?)))
+    }
+
+    fn solvers() -> Solvers<Self> {
+        let star = |query: &Query<'_, Self>| {
+            let value = query.starts()[0].0 % 4;
+            Ok(Answer::new(Value::Wins(value > 0)).with_notation(format!("*{value}"))).into()
+        };
+        Solvers::impartial().custom("star", star).grundy()
+    }
+}
+
+#[test]
+fn a_solver_may_answer_in_its_own_notation() {
+    let cases = read(&Plugin::new::<Wordy<false>>().into(), "6").unwrap();
+    let solution = cases[0].case.solve(&mut request(Detail::Moves)).into_outcome().unwrap();
+    assert_eq!((&*solution.text, solution.moves), ("*2", vec!["2".to_owned()]));
+    gamesearch::testing::check::<Wordy<false>>(&["6", "8"]).unwrap();
+}
+
+#[test]
+fn the_kit_refuses_a_position_that_plays_differently() {
+    let fault = gamesearch::testing::check::<Wordy<true>>(&["6"]).unwrap_err();
+    assert_eq!(fault.hook(), "position_of");
+}

@@ -213,7 +213,8 @@ fn only_three_files_know_of_the_cluster_feature() {
 
 /// The methods of the game traits that have a default and are no rule or guess, which makes them hooks.
 pub(crate) fn hooks() -> Vec<String> {
-    const RULES: [&str; 5] = ["horizon", "budget", "moves_again", "features", "longest_plan"];
+    const RULES: [&str; 6] =
+        ["horizon", "budget", "moves_again", "features", "longest_plan", "position_of"];
     let engine = Crate::read("engine");
     let mut hooks = Vec::new();
     for (_, source) in engine.0.iter().filter(|(module, _)| module.starts_with(&["game".into()])) {

@@ -64,7 +64,7 @@ impl Info {
             ValueKind::Endgame(size) => &format!("scores of endgames up to size {size}"),
         };
         let row = |Tally { value, distance, states }: &Tally| {
-            let value = value.parse::<i64>().map_or_else(|_| json!(value), Into::into);
+            let value = records::number_or_text(value);
             records::fields(json!({ "value": value, "distance": distance, "states": states }))
         };
         let (bytes, states) = (table.bytes(), table.states());

@@ -1,9 +1,11 @@
 //! `table`: the subcommands for the files that hold tablebases and proofs.
 //!
-//! `build` makes a file, `verify` checks it, and `info` describes it. `claims` prints its answers.
+//! `build` makes a file, `verify` checks it, `info` describes it, and `dump` lists its states.
+//! `claims` prints its answers.
 
 mod build;
 mod claims;
+mod dump;
 mod info;
 mod verify;
 
@@ -23,6 +25,7 @@ enum Job {
     Build(build::Build),
     Verify(verify::Verify),
     Info(info::Info),
+    Dump(dump::Dump),
 }
 
 impl Table {
@@ -31,6 +34,7 @@ impl Table {
             Job::Build(build) => build.run(context),
             Job::Verify(verify) => verify.run(context),
             Job::Info(info) => info.run(),
+            Job::Dump(dump) => dump.run(context),
         }
     }
 }

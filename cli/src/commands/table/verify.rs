@@ -10,7 +10,7 @@ use crate::{console, table_flag};
 use clap::Args;
 use gamesearch::erased::{self, ErasedProblem, Header, Mode, SavedTable, Verified};
 use gamesearch::{Meter, Reason};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Check a table or proof against the rules alone, and say what it proves
 ///
@@ -30,8 +30,7 @@ impl Verify {
     pub(super) fn run(&self, context: &Context<'_>) -> Result<Status> {
         let limits = &self.limits.allowance().limits;
         let (table, name) = (open(&self.file, limits)?, shown(&self.file));
-        let problem = problem_of(table.header(), context)
-            .map_err(|why| Failure::new(format!("{name}: {}", printable(&why))))?;
+        let problem = problem_of(&self.file, table.header(), context)?;
         let report = Meter::run(limits, |meter| table.verify(&problem, meter));
         console::end_progress();
         if self.stats {
@@ -59,10 +58,19 @@ impl Verify {
 }
 
 /// The problem that a file names, with its options and its way of play.
-fn problem_of(header: &Header, context: &Context<'_>) -> Result<ErasedProblem, String> {
+pub(super) fn problem_of(
+    file: &Path,
+    header: &Header,
+    context: &Context<'_>,
+) -> Result<ErasedProblem> {
+    find_problem(header, context)
+        .map_err(|why| Failure::new(format!("{}: {}", shown(file), printable(&why))))
+}
+
+fn find_problem(header: &Header, context: &Context<'_>) -> Result<ErasedProblem, String> {
     let name = &header.problem;
     if name.is_empty() {
-        return Err("a program made it through the library, so only `Table::verify` can check it"
+        return Err("a program made it through the library, so only `Table::verify` and `Table::iter` can read its states"
             .to_owned());
     }
     if context.name.is_some_and(|wanted| !wanted.eq_ignore_ascii_case(name)) {

@@ -69,6 +69,7 @@ pub(crate) fn repeatable<S: GameState>(referee: Referee<'_, S>, state: &S) -> Ch
 pub(super) fn check<S: GameState>(graph: &ReferenceGraph<'_, S>) -> Checked<S> {
     let states = graph.states();
     states.iter().try_for_each(|state| repeatable(graph.referee, state))?;
+    position_plays_the_same(graph)?;
     graph.each(&mut |index, state| {
         // The list holds equal states twice only if their hashes differ.
         let earlier = if index < COMPARED { &states[..index] } else { &[] };
@@ -79,6 +80,23 @@ pub(super) fn check<S: GameState>(graph: &ReferenceGraph<'_, S>) -> Checked<S> {
         let moves = graph.referee.moves(state);
         let mv = graph.candidates(state).into_iter().find(|mv| !moves.contains(mv))?;
         Some(("candidates", format!("`{mv}` is not a legal move")))
+    })
+}
+
+/// A state and its position must end alike, and have the same moves to the same positions.
+fn position_plays_the_same<S: GameState>(graph: &ReferenceGraph<'_, S>) -> Checked<S> {
+    let referee = graph.referee;
+    let play = |state: &S| {
+        let step = |&mv: &S::Move| {
+            let child = S::position_of(referee.rules, state.apply(referee.rules, mv));
+            (mv, child, referee.cost(state, mv))
+        };
+        (referee.is_goal(state), referee.moves(state).iter().map(step).collect::<Vec<_>>())
+    };
+    graph.each(&mut |_, state| {
+        let other = S::position_of(referee.rules, state.clone());
+        let is_same = other == *state || play(&other) == play(state);
+        (!is_same).then(|| ("position_of", format!("it gives {other:?}, which plays differently")))
     })
 }
 

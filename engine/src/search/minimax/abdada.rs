@@ -25,7 +25,7 @@ const MOST_STINT: u64 = 1 << 20;
 
 /// One thread's search. It is aligned so that no two share a cache line.
 #[repr(align(128))]
-struct Member<'a, S: TwoPlayer>(NullWindowSearch<'a, S>);
+struct Member<S: TwoPlayer>(NullWindowSearch<S>);
 
 /// The [`Method`] that `minimax` gives the driver.
 pub(crate) fn alpha_beta<S: TwoPlayer>() -> Method<S> {
@@ -37,9 +37,10 @@ pub(crate) fn alpha_beta<S: TwoPlayer>() -> Method<S> {
 }
 
 struct Abdada<'a, S: TwoPlayer> {
+    game: Game<'a, S>,
     meter: &'a Meter<'a>,
     pool: WorkerPool,
-    members: Vec<Member<'a, S>>,
+    members: Vec<Member<S>>,
 }
 
 impl<'a, S: TwoPlayer> Abdada<'a, S> {
@@ -47,7 +48,7 @@ impl<'a, S: TwoPlayer> Abdada<'a, S> {
         let pool = WorkerPool::new(meter);
         let members =
             (0..pool.size()).map(|_| Member(NullWindowSearch::new(game, meter))).collect();
-        Self { meter, pool, members }
+        Self { game, meter, pool, members }
     }
 }
 
@@ -62,9 +63,10 @@ impl<S: TwoPlayer> Prober<S> for Abdada<'_, S> {
         let alone = if self.members.len() == 1 { u64::MAX } else { ALONE };
         let lead = &mut self.members[0].0;
         let first = lead.nodes;
-        lead.start(state, threshold);
+        lead.start(self.game, state, threshold);
         while lead.answer.is_none() && lead.nodes - first < alone {
             let ran = lead.run(
+                (self.game, self.meter),
                 table.room().min(alone).clamp(SLICE, MOST_STINT),
                 &mut table.alone(),
                 None,
@@ -91,7 +93,7 @@ impl<S: TwoPlayer> Abdada<'_, S> {
     ) -> Result<i32, Stop> {
         let busy = InProgress::new();
         for member in &mut self.members[1..] {
-            member.0.start(state, threshold);
+            member.0.start(self.game, state, threshold);
         }
         loop {
             if let Some(answer) = self.members.iter().find_map(|member| member.0.answer) {
@@ -102,7 +104,9 @@ impl<S: TwoPlayer> Abdada<'_, S> {
             self.pool.each(true, &mut self.members, &|_, Member(search)| {
                 let last = search.nodes + stint;
                 while search.answer.is_none() && search.nodes < last && !is_over.load(Relaxed) {
-                    if let Err(stop) = search.run(SLICE, &mut table.shared(), Some(&busy)) {
+                    if let Err(stop) =
+                        search.run((self.game, self.meter), SLICE, &mut table.shared(), Some(&busy))
+                    {
                         failure.get_or_init(|| stop);
                         break;
                     }

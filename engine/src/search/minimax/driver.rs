@@ -139,8 +139,7 @@ impl<S: TwoPlayer> ScoreSearch<'_, S> {
         let (low, high) = self.game.score_bounds(state);
         let [mut low, mut high] = [low, high].map(self.seen);
         let sees_scores = (self.seen)(i32::MAX) == i32::MAX;
-        let mut thresholds =
-            Thresholds::new(high.abs_diff(low) <= 2 || self.bounds_close_in(state));
+        let mut thresholds = Thresholds::new(self.game, state, (low, high));
         loop {
             if is_root && sees_scores && (Bounds { low, high }) != Bounds::ANY {
                 self.meter.prove(Known::ScoreBetween(low, high));
@@ -153,18 +152,6 @@ impl<S: TwoPlayer> ScoreSearch<'_, S> {
             (low, high) = if bound > threshold { (bound, high) } else { (low, bound) };
             thresholds.note((low, high), bound > threshold, self.meter.stats().nodes - nodes);
         }
-    }
-
-    /// Returns true if a few moves from `start` change the width of the game's own bounds.
-    fn bounds_close_in(&self, start: &S) -> bool {
-        let width = |state: &S| {
-            let (low, high) = self.game.score_bounds(state);
-            high.abs_diff(low)
-        };
-        let next = |state: &S| Some(self.game.play(state, *self.game.legal_moves(state).first()?));
-        let line = std::iter::successors(next(start), next);
-        let first = width(start);
-        line.take(4).any(|state| width(&state) != first)
     }
 
     /// The principal variation from `start`, which has this `score`. It is played on the literal

@@ -21,7 +21,10 @@ mod snapshot;
 mod thresholds;
 
 pub(crate) use abdada::alpha_beta;
+pub(crate) use child::{Child, Turn};
 pub(crate) use driver::{Method, Pause, Prober, ScoreTable};
+pub(crate) use null_window::NullWindowSearch;
+pub(crate) use thresholds::Thresholds;
 
 use crate::game::{Game, itself};
 use crate::{GameState, Limits, Report, TwoPlayer};

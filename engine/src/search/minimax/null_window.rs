@@ -12,14 +12,14 @@ use crate::game::{Expansion, Game};
 use crate::limits::{Meter, NodeCounter};
 use crate::search::cycle::CycleWatch;
 use crate::store::{Access, Bounds, BudgetedVec, Proved};
-use crate::{Stop, TwoPlayer};
+use crate::{Reason, Stop, TwoPlayer};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Threads avoid each other's subtrees down to this depth. Below it, subtrees are too small.
 const SHARED_DEPTH: usize = 16;
 
 /// The hashes of positions that threads are searching. It only orders moves, so a clash is harmless.
-pub(super) struct InProgress(Vec<AtomicU64>);
+pub(crate) struct InProgress(Vec<AtomicU64>);
 
 impl InProgress {
     const SLOTS: usize = 1 << 12;
@@ -71,11 +71,11 @@ struct Frame<S> {
     tried: Option<MoveId>,
 }
 
-pub(super) struct NullWindowSearch<'a, S: TwoPlayer> {
-    game: Game<'a, S>,
-    meter: &'a Meter<'a>,
-    /// The root and its threshold, until the search enters it.
-    root: Option<(Child<S>, i32)>,
+/// It borrows nothing, so that [`Hints`](crate::Hints) can keep it from one slice to the next.
+pub(crate) struct NullWindowSearch<S: TwoPlayer> {
+    /// The root, until the search enters it.
+    root: Option<Child<S>>,
+    threshold: i32,
     path: BudgetedVec<Frame<S>>,
     /// The untried children of every frame, each frame's next one last.
     children: BudgetedVec<Child<S>>,
@@ -84,18 +84,17 @@ pub(super) struct NullWindowSearch<'a, S: TwoPlayer> {
     watch: CycleWatch,
     order: LearntOrder<S::Move>,
     depths: Depths,
-    pub(super) nodes: u64,
+    pub(crate) nodes: u64,
     /// The stores that the table has not been told of yet.
-    pub(super) stores: u64,
-    pub(super) answer: Option<i32>,
+    pub(crate) stores: u64,
+    pub(crate) answer: Option<i32>,
 }
 
-impl<'a, S: TwoPlayer> NullWindowSearch<'a, S> {
-    pub(super) fn new(game: Game<'a, S>, meter: &'a Meter<'a>) -> Self {
+impl<S: TwoPlayer> NullWindowSearch<S> {
+    pub(crate) fn new(game: Game<'_, S>, meter: &Meter<'_>) -> Self {
         Self {
-            game,
-            meter,
             root: None,
+            threshold: 0,
             path: BudgetedVec::new(meter.account()),
             children: BudgetedVec::new(meter.account()),
             expansion: Expansion::default(),
@@ -110,16 +109,18 @@ impl<'a, S: TwoPlayer> NullWindowSearch<'a, S> {
     }
 
     /// Drops any old search, and makes ready for a new one.
-    pub(super) fn start(&mut self, state: &S, threshold: i32) {
+    pub(crate) fn start(&mut self, game: Game<'_, S>, state: &S, threshold: i32) {
         self.path.clear();
         self.children.clear();
         self.answer = None;
-        self.root = Some((Child::new(self.game, state.clone(), true, 0), threshold));
+        (self.root, self.threshold) = (Some(Child::new(game, state.clone(), true, 0)), threshold);
     }
 
-    /// Searches about `nodes` more nodes, or until there is an answer.
-    pub(super) fn run(
+    /// Searches about `nodes` more nodes, or until there is an answer. After a stop at the time or node
+    /// limit, it can go on where it was.
+    pub(crate) fn run(
         &mut self,
+        (game, meter): (Game<'_, S>, &Meter<'_>),
         nodes: u64,
         table: &mut Access<'_, S>,
         busy: Option<&InProgress>,
@@ -127,27 +128,27 @@ impl<'a, S: TwoPlayer> NullWindowSearch<'a, S> {
         if let Some(busy) = busy {
             self.drop_what_others_settled(table, busy);
         }
-        self.game.tuned(
+        game.tuned(
             #[inline(always)]
-            |game| self.search(game, nodes, table, busy),
+            |game| self.search((game, meter), nodes, table, busy),
         )
     }
 
     #[inline(always)]
     fn search(
         &mut self,
-        game: Game<'_, S>,
+        (game, meter): (Game<'_, S>, &Meter<'_>),
         nodes: u64,
         table: &mut Access<'_, S>,
         busy: Option<&InProgress>,
     ) -> Result<(), Stop> {
         let pause_at = self.nodes + nodes;
-        let mut counter = self.meter.node_counter();
+        let mut counter = meter.node_counter();
         while self.nodes < pause_at || self.root.is_some() {
             let shared = busy.filter(|_| self.path.len() < SHARED_DEPTH);
             let (child, threshold) = match self.path.last_mut() {
                 None => match self.root.take() {
-                    Some(root) => root,
+                    Some(root) => (root, self.threshold),
                     None => break,
                 },
                 Some(frame)
@@ -231,7 +232,9 @@ impl<'a, S: TwoPlayer> NullWindowSearch<'a, S> {
             }
         }
         if frame.best == i32::MIN {
-            counter.tick()?;
+            if let Err(reason) = counter.tick() {
+                return Err(self.put_back(frame).err().unwrap_or(reason).into());
+            }
             self.nodes += 1;
             if !self.expand(game, &mut frame, table)? {
                 return Ok(Some(game.final_score(&frame.state)));
@@ -239,8 +242,20 @@ impl<'a, S: TwoPlayer> NullWindowSearch<'a, S> {
         }
         self.stores += 1;
         self.path.push(frame)?;
-        self.watch.check(&self.path, |frame| &frame.state, self.meter)?;
+        self.watch.check(&self.path, |frame| &frame.state, counter.meter())?;
         Ok(None)
+    }
+
+    /// Returns the position of a `frame` that a limit has kept from being expanded to where it waited.
+    #[cold]
+    fn put_back(&mut self, frame: Frame<S>) -> Result<(), Reason> {
+        let mut child = Child::of(frame.state, frame.turn, 0);
+        let Some(parent) = self.path.last() else {
+            self.root = Some(child);
+            return Ok(());
+        };
+        (child.id, child.index) = (parent.tried, parent.index);
+        self.children.push(child)
     }
 
     /// Stacks the children of a new frame, the most promising last, unless one is already known to

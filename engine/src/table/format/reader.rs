@@ -11,19 +11,25 @@ use crate::limits::Meter;
 use crate::persist::{Durability, RulesId, write_atomically};
 use crate::{Limits, Reason, Stop};
 use hashbrown::HashMap;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::fs::{File, Metadata};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use xxhash_rust::xxh3::Xxh3;
 
 /// A long stretch of the file is read in pieces of this many bytes.
 const PIECE: usize = 1 << 18;
 
+/// A file, or its bytes in memory.
+trait Source: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Source for T {}
+
 pub(crate) struct TableFile {
-    path: PathBuf,
-    file: Mutex<File>,
+    /// The path of a file, and what it looked like when it was opened.
+    origin: Option<(PathBuf, Metadata)>,
+    file: Mutex<Box<dyn Source>>,
     /// The limits on whatever is loaded into memory.
     limits: Limits,
     pub(crate) len: u64,
@@ -51,7 +57,7 @@ struct BlockIndex {
 }
 
 /// Memory is taken only for bytes that the file really has, and only within the `limits`.
-fn read(mut file: &File, bytes: Range<u64>, limits: &Limits) -> Result<Vec<u8>, Stop> {
+fn read(file: &mut dyn Source, bytes: Range<u64>, limits: &Limits) -> Result<Vec<u8>, Stop> {
     let len = bytes.end.saturating_sub(bytes.start);
     if len > PIECE as u64 && !limits.has_room(len) {
         return Err(Reason::Memory.into());
@@ -64,16 +70,28 @@ fn read(mut file: &File, bytes: Range<u64>, limits: &Limits) -> Result<Vec<u8>, 
 
 impl TableFile {
     pub(crate) fn open(path: &Path, limits: &Limits) -> Result<Self, Stop> {
+        // Opening a pipe could wait for ever.
+        if !path.metadata().map_err(|error| unreadable(&error))?.is_file() {
+            return Err(Stop::explained(Reason::Table, "it is not a regular file".to_owned()));
+        }
+        let file = File::open(path).map_err(|error| unreadable(&error))?;
+        let origin = Some((path.to_owned(), file.metadata().map_err(|error| unreadable(&error))?));
+        Ok(Self { origin, ..Self::of_source(Box::new(file), limits)? })
+    }
+
+    pub(crate) fn of_bytes(
+        bytes: impl AsRef<[u8]> + Send + 'static,
+        limits: &Limits,
+    ) -> Result<Self, Stop> {
+        Self::of_source(Box::new(Cursor::new(bytes)), limits)
+    }
+
+    fn of_source(mut file: Box<dyn Source>, limits: &Limits) -> Result<Self, Stop> {
         const START: u64 = MAGIC.len() as u64 + 4;
         let refusal = |why: String| Err(Stop::explained(Reason::Table, why));
         let cut_short = || damaged("it is cut short, or has bytes added");
-        // Opening a pipe could wait for ever.
-        if !path.metadata().map_err(|error| unreadable(&error))?.is_file() {
-            return refusal("it is not a regular file".to_owned());
-        }
-        let mut file = File::open(path).map_err(|error| unreadable(&error))?;
-        let len = file.metadata().map_err(|error| unreadable(&error))?.len();
-        let opening = read(&file, 0..START + frame::HEAD as u64, limits)?;
+        let len = file.seek(SeekFrom::End(0)).map_err(|error| unreadable(&error))?;
+        let opening = read(&mut file, 0..START + frame::HEAD as u64, limits)?;
         let Some(rest) = opening.strip_prefix(MAGIC) else {
             return refusal("it is not a table or a proof of gamesearch".to_owned());
         };
@@ -85,7 +103,7 @@ impl TableFile {
             ));
         }
         let mut offset = START + frame::len_of(head).ok_or_else(cut_short)?;
-        let trailer = read(&file, len - 8..len, limits)?;
+        let trailer = read(&mut file, len - 8..len, limits)?;
         let directory = u64::from_le_bytes(trailer.try_into().map_err(|_| cut_short())?);
         if !(offset..len - 8).contains(&directory) {
             return Err(cut_short());
@@ -94,7 +112,7 @@ impl TableFile {
         let (header, input_len) = Header::read(version, head, &mut file)?;
         let input = offset - input_len..offset;
         let mut parts = Vec::new();
-        for listing in open_directory(&read(&file, directory..len - 8, limits)?)? {
+        for listing in open_directory(&read(&mut file, directory..len - 8, limits)?)? {
             let (blocks, index) = listing.lens;
             parts.push(Part { listing, offset, index: OnceLock::new(), loaded: Mutex::default() });
             offset = offset.saturating_add(blocks).saturating_add(index);
@@ -102,11 +120,10 @@ impl TableFile {
         if offset != directory {
             return Err(damaged("its parts do not fill it"));
         }
-        let (path, file) = (path.to_owned(), Mutex::new(file));
         let (cache, limits) = (Mutex::new(BlockCache::new(limits.account())), limits.clone());
         Ok(Self {
-            path,
-            file,
+            origin: None,
+            file: Mutex::new(file),
             limits,
             len,
             header,
@@ -145,12 +162,13 @@ impl TableFile {
     /// Records in the file that it has been checked against these `rules`, whose samples of play
     /// the `labels` hold.
     pub(crate) fn adopt(&self, rules: &RulesId, labels: &[PartLabel]) -> io::Result<()> {
-        if File::options().write(true).open(&self.path)?.metadata()?.permissions().readonly() {
+        let (path, opened) = self.origin.as_ref().ok_or(io::ErrorKind::Unsupported)?;
+        if File::options().write(true).open(path)?.metadata()?.permissions().readonly() {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
         let header = Header { rules: rules.as_str().to_owned(), ..self.header.clone() };
         let input = self.input().map_err(io::Error::other)?;
-        write_atomically(&self.path, Durability::PowerCut, &mut |out| {
+        write_atomically(path, Durability::PowerCut, &mut |out| {
             let listings = (self.parts.iter().zip(labels))
                 .map(|(part, label)| Listing { label: label.clone(), ..part.listing });
             write_file(out, &header, &input, listings.collect(), &mut |out| {
@@ -159,7 +177,7 @@ impl TableFile {
             })?;
             // The check may have taken long, and a file that has replaced this one meanwhile must
             // be kept.
-            let (opened, named) = (self.file().metadata()?, self.path.metadata()?);
+            let named = path.metadata()?;
             let is_same = (opened.len(), opened.modified()?) == (named.len(), named.modified()?);
             if is_same { Ok(()) } else { Err(io::Error::other("it has been replaced")) }
         })
@@ -207,12 +225,8 @@ impl TableFile {
         self.index(part).map(|_| self.entry_count(part))
     }
 
-    fn file(&self) -> MutexGuard<'_, File> {
-        self.file.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn read(&self, bytes: Range<u64>) -> Result<Vec<u8>, Stop> {
-        read(&self.file(), bytes, &self.limits)
+        read(&mut *self.file.lock().unwrap_or_else(PoisonError::into_inner), bytes, &self.limits)
     }
 
     fn index(&self, part: usize) -> Result<&BlockIndex, Stop> {
@@ -290,6 +304,15 @@ impl TableFile {
             let mut entries = block.keys.iter().zip(&block.codes);
             entries.try_for_each(|(key, &code)| visit(key, block.palette[usize::from(code)]))
         })
+    }
+
+    /// The keys and the entries of a part's block with this index, or none past the last block.
+    pub(crate) fn listed(&self, part: usize, at: usize) -> Result<(KeyList, Vec<Entry>), Stop> {
+        if at >= self.index(part)?.blocks.len() {
+            return Ok(Default::default());
+        }
+        let Block { keys, codes, palette, .. } = self.block(part, at)?;
+        Ok((keys, codes.iter().map(|&code| palette[usize::from(code)]).collect()))
     }
 
     /// How many states have each entry, in all parts.

@@ -4,7 +4,7 @@
 //! plane is named by the index of its first word. A pattern is tested at 64 cells at a time, by
 //! reading each plane at the offset of the pattern's cell.
 
-use crate::puzzlescript::program::{Commands, Layer, Motion, RuleList, WinCondition};
+use crate::puzzlescript::program::{Commands, Layer, Motion, Origin, RuleList, WinCondition};
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -77,6 +77,9 @@ pub(crate) struct Step {
     pub(crate) is_parallel: bool,
     pub(crate) has_effect: bool,
     pub(crate) commands: Commands,
+    pub(crate) origin: Origin,
+    /// True if it only gives a sound or a message, which nothing but an audit cares about.
+    pub(crate) is_idle: bool,
 }
 
 /// Neighbouring cells of a pattern. Offsets count from the one with the lowest number, its *anchor*.

@@ -214,8 +214,7 @@ impl Compiler<'_> {
         if !self.analysis.can_match(rule) {
             return None;
         }
-
-        let &Rule { direction, commands, .. } = rule;
+        let &Rule { direction, commands, origin, .. } = rule;
         let mut step = Step {
             needs: 0,
             gives: 0,
@@ -224,6 +223,8 @@ impl Compiler<'_> {
             is_parallel: false,
             has_effect: false,
             commands,
+            origin,
+            is_idle: false,
         };
         for bracket in &rule.brackets {
             let runs = bracket
@@ -235,7 +236,8 @@ impl Compiler<'_> {
         if let ([runs], false) = (&step.brackets[..], rule.is_rigid) {
             step.is_parallel = runs.len() == 1 && runs[0].has_independent_matches(self.words);
         }
-        (step.has_effect || commands != Default::default()).then_some(step)
+        step.is_idle = !step.has_effect && commands == Default::default();
+        (!step.is_idle || origin.has_command).then_some(step)
     }
 
     fn run(&mut self, cells: &[Cell], rule: &Rule, is_late: bool, step: &mut Step) -> Option<Run> {

@@ -82,6 +82,15 @@ impl Machine {
         self.follow(code, outcome)
     }
 
+    /// Returns true if the rule on this `line` acts when a key is pressed in the state that was loaded.
+    pub(super) fn uses(&mut self, code: &Code, key: Motion, line: u32) -> bool {
+        self.save(code);
+        (self.board.watched, self.board.has_acted) = (line, false);
+        self.play(code, key);
+        self.board.watched = 0;
+        self.board.has_acted
+    }
+
     /// Loads the level as it is written, and runs what happens before the first key.
     pub(super) fn start(&mut self, code: &Code) -> Outcome {
         self.board.work = 0;
@@ -120,7 +129,7 @@ impl Machine {
 
     fn turn(&mut self, code: &Code, cause: Cause) -> Outcome {
         copy(&mut self.before, &self.board.planes[..code.board]);
-        let mut banned = 0;
+        let (mut banned, had_acted) = (0, self.board.has_acted);
         loop {
             self.board.commands = Commands::NONE;
             self.board.signature &= OBJECT_BITS;
@@ -132,7 +141,7 @@ impl Machine {
             if stuck & !banned == 0 {
                 break;
             }
-            banned |= stuck;
+            (banned, self.board.has_acted) = (banned | stuck, had_acted);
             self.board.planes[..code.board].copy_from_slice(&self.before);
         }
         self.board.signature &= OBJECT_BITS;

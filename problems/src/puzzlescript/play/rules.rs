@@ -26,6 +26,9 @@ pub(super) struct Board {
     pub(super) marks: Vec<u8>,
     pub(super) marked: Vec<usize>,
     pub(super) work: u64,
+    /// The line of the rule that an audit asks about, or else 0, and whether that rule has acted.
+    pub(super) watched: u32,
+    pub(super) has_acted: bool,
     /// The matches of each bracket, and which of them is being applied.
     matches: Vec<Vec<Match>>,
     chosen: Vec<usize>,
@@ -41,7 +44,9 @@ impl Board {
             for _ in (0..MOST_PASSES).take_while(|_| banned >> group.rigid_number & 1 == 0) {
                 let mut has_changed_now = false;
                 for step in &group.rules {
-                    if step.needs & !self.signature == 0 {
+                    if step.needs & !self.signature == 0
+                        && (!step.is_idle || step.origin.line == self.watched)
+                    {
                         has_changed_now |= self.apply(code, step, group.rigid_number);
                     }
                 }
@@ -89,14 +94,21 @@ impl Board {
             self.apply_in_turn(code, step, word, rigid_number)
         };
         self.signature |= if has_changed { step.gives } else { 0 };
+        self.has_acted |= has_changed && step.origin.line == self.watched;
         has_changed
+    }
+
+    #[inline(always)]
+    fn give_commands(&mut self, step: &Step) {
+        self.commands.add(step.commands);
+        self.has_acted |= step.origin.has_command && step.origin.line == self.watched;
     }
 
     /// Rewrites all matches at once, from the `first` word that has one.
     #[inline(never)]
     fn apply_everywhere(&mut self, code: &Code, step: &Step, first: usize) -> bool {
         let (run, mut changes) = (&step.brackets[0][0], 0);
-        self.commands.add(step.commands);
+        self.give_commands(step);
         for word in first..code.words {
             let cells = run.matches(&self.planes, word);
             for &write in run.writes.iter().take_while(|_| cells != 0) {
@@ -141,7 +153,7 @@ impl Board {
     ) -> bool {
         let (mut found, mut has_changed) = (std::mem::take(&mut self.found), false);
         if self.collect(code, step, runs, first_word, &mut found) {
-            self.commands.add(step.commands);
+            self.give_commands(step);
         }
         self.spend(found.len() as u64 * MATCH_WORK / 4);
         for anchors in &found {
@@ -175,7 +187,9 @@ impl Board {
         let mut brackets = step.brackets.iter().zip(&mut matches);
         let has_match = brackets
             .all(|(runs, found)| self.collect(code, step, runs, words.next().unwrap_or(0), found));
-        self.commands.add(if has_match { step.commands } else { Commands::NONE });
+        if has_match {
+            self.give_commands(step);
+        }
         chosen.clear();
         chosen.resize(step.brackets.len(), 0);
         let (mut has_changed, mut goes_on) = (false, has_match && step.has_effect);

@@ -52,13 +52,14 @@ impl Expander {
                 let bracket = |runs: &Bracket<Prefix>| {
                     runs.iter().map(|run| cells.by_ref().take(run.len()).collect()).collect()
                 };
-                let &WrittenRule { writes, is_rigid, commands, .. } = written;
+                let &WrittenRule { writes, is_rigid, commands, origin, .. } = written;
                 rules.push(Rule {
                     direction,
                     brackets: shape.iter().map(bracket).collect(),
                     writes,
                     is_rigid,
                     commands,
+                    origin,
                 });
             }
         }

@@ -47,7 +47,7 @@ impl Groups {
         if std::mem::take(&mut self.is_at_loop_point) && joins {
             return Err(head.fault("a loop cannot begin or end inside a group of rules"));
         }
-        let Some(written) = rule::read(&words, names)? else { return Ok(()) };
+        let Some(written) = rule::read(&words, line.number, names)? else { return Ok(()) };
         let copies =
             self.expander.expand(&written, &names.vocabulary).map_err(|why| head.fault(why))?;
         let is_open = self.is_open.insert(self.is_open.filter(|_| joins).unwrap_or_default());

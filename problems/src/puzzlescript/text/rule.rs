@@ -3,7 +3,9 @@
 use super::names::{Meaning, Names};
 use super::source::{Parsed, Word};
 use super::statements::is_sound_effect;
-use crate::puzzlescript::program::{Bracket, Cell, Commands, Modifier, Motion, Term, Thing};
+use crate::puzzlescript::program::{
+    Bracket, Cell, Commands, Modifier, Motion, Origin, Term, Thing,
+};
 use Motion::{Action, Down, Left, Right, Up};
 
 const MOST_WORDS: usize = 2000;
@@ -45,6 +47,7 @@ pub(super) struct WrittenRule {
     pub(super) is_late: bool,
     pub(super) is_rigid: bool,
     pub(super) commands: Commands,
+    pub(super) origin: Origin,
 }
 
 /// One cell of one side, or `None` for an ellipsis.
@@ -54,7 +57,7 @@ type Slot = Option<Vec<Term<Prefix>>>;
 type Row<'w> = (Vec<Slot>, &'w Word);
 
 /// Reads a rule, less any `+`. One whose sides have different numbers of brackets is left out.
-pub(super) fn read(words: &[Word], names: &Names) -> Parsed<Option<WrittenRule>> {
+pub(super) fn read(words: &[Word], line: u32, names: &Names) -> Parsed<Option<WrittenRule>> {
     if let Some(word) = words.get(MOST_WORDS) {
         return Err(word.fault(format!("a rule may have at most {MOST_WORDS} words")));
     }
@@ -65,6 +68,7 @@ pub(super) fn read(words: &[Word], names: &Names) -> Parsed<Option<WrittenRule>>
         is_late: false,
         is_rigid: false,
         commands: Commands::NONE,
+        origin: Origin { line, has_command: false },
     };
     let (opening, body) = words.split_at(words.iter().take_while(|word| word.text != "[").count());
     opening.iter().try_for_each(|word| rule.read_opening(word))?;
@@ -81,6 +85,7 @@ pub(super) fn read(words: &[Word], names: &Names) -> Parsed<Option<WrittenRule>>
     if left.is_empty() {
         return Err(body[0].lacks("a pattern that ends in `]`"));
     }
+    rule.origin.has_command = sides.has_command;
     (rule.commands, rule.writes) = (sides.commands, !right.is_empty());
     if left.len() != right.len() && (rule.writes || !sides.has_command) {
         return Ok(None);

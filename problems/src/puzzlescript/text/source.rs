@@ -72,12 +72,15 @@ pub(super) struct Line<'t> {
     pieces: Vec<Range<usize>>,
     /// Whether a blank line stands between it and the line before.
     pub(super) follows_blank: bool,
+    /// Its number in the file, from 1.
+    pub(super) number: u32,
 }
 
 pub(super) struct Source<'t> {
     text: &'t str,
     line_break: char,
     at: usize,
+    lines: u32,
     comment_depth: usize,
 }
 
@@ -87,6 +90,7 @@ impl<'t> Source<'t> {
             text,
             line_break: if text.contains('\n') { '\n' } else { '\r' },
             at: 0,
+            lines: 0,
             comment_depth: 0,
         }
     }
@@ -97,11 +101,11 @@ impl<'t> Source<'t> {
         loop {
             let text = self.text[self.at..].split_inclusive(self.line_break).next()?;
             let line = self.at..self.at + text.len();
-            self.at = line.end;
+            (self.at, self.lines) = (line.end, self.lines + 1);
             follows_blank |= self.comment_depth == 0 && text.chars().all(is_space);
             let pieces = self.pieces(line, &begins_message);
             if !pieces.is_empty() {
-                return Some(Line { source: self.text, pieces, follows_blank });
+                return Some(Line { source: self.text, pieces, follows_blank, number: self.lines });
             }
         }
     }

@@ -1,5 +1,6 @@
 //! The real binary, as people and scripts use it.
 
+mod audit;
 mod batches;
 mod cluster;
 #[cfg(target_os = "linux")]

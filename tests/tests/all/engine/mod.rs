@@ -1,8 +1,10 @@
 //! The solvers against plain searches, on random graphs that stand for any game.
 
 mod any_plan;
+mod audit;
 mod games;
 mod heaps;
+mod hints;
 mod hooks;
 mod library;
 mod limits;
