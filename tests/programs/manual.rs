@@ -4,4 +4,5 @@
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!(concat!(env!("OUT_DIR"), "/tutorial.md"))]
 #[doc = include_str!("../../docs/pattern-databases.md")]
+#[doc = include_str!("../../docs/hints.md")]
 struct Manual;

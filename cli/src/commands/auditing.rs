@@ -115,7 +115,7 @@ impl Findings {
 
     /// The lines below the level's row. `separator` is what its problem puts between two moves.
     fn details(&self, separator: &str) -> Vec<String> {
-        let separator = if separator == "\n" { ", " } else { separator };
+        let separator = if separator == "\n" { "; " } else { separator };
         let examples = (1..)
             .zip(self.counted().iter().flat_map(|counted| &counted.examples).collect::<Vec<_>>());
         let mut lines: Vec<String> = examples
@@ -128,7 +128,7 @@ impl Findings {
                 format!("solution {number}{start}: {}", plan.moves.join(separator))
             })
             .collect();
-        let mut groups = ["needs", "longer without", "does not need", "unknown"]
+        let mut groups = ["needs", "longer without", "same par without", "unknown"]
             .map(|label| (label, Vec::new()));
         for (name, without) in self.mechanics.iter().take_while(|_| self.par != Ok(None)) {
             match without {

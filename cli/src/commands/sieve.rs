@@ -103,9 +103,9 @@ impl<'a> Sieve<'a> {
 
     fn surrender(&self) -> Failure {
         let (tried, flags) = (counted(self.misses, "case"), self.demands.flags().join(" "));
-        let longest = self
-            .longest_miss
-            .map_or("none was solved".to_owned(), |most| format!("the greatest par was {most}"));
+        let longest = self.longest_miss.map_or("none was solved".to_owned(), |most| {
+            format!("of their pars the most was {most}")
+        });
         Failure::new(format!(
             "none of {tried} in a row was proved to pass {flags}, and {longest}: change --size, ask \
             for less, or give a --time-limit to try for longer"

@@ -94,7 +94,7 @@ fn pushes_in_another_order_count_as_one_solution() {
 
 #[test]
 fn every_solver_keeps_to_a_ban() {
-    let desk = Desk::with(&[("a.in", &format!("02 {}", RUSH))]);
+    let desk = Desk::with(&[("a.in", &RUSH.replace('\n', " 1\n").replacen('o', "02 o", 1))]);
     for flags in ["-s bfs", "-s astar", "-s iddfs", "-s anytime", "--plain", "--work-dir work"] {
         desk.run(&format!("-p rush-hour a.in {flags} --without C --moves"))
             .exits(0)
@@ -141,7 +141,7 @@ fn a_puzzlescript_rule_is_used_where_it_changes_the_board_or_gives_a_command() {
     let ran = desk.run("audit g.txt --html a.html").exits(0);
     ran.prints("needs: line 26, line 29\n")
         .prints("longer without: line 27 (6)\n")
-        .prints("does not need: line 28\n");
+        .prints("same par without: line 28\n");
     assert!(desk.read("a.html").contains(r#""move":"action""#));
 }
 

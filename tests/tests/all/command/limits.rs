@@ -24,6 +24,13 @@ const LARGE_JOBS: &[&str] = &[
     "--problem sokoban --input hall --solver bfs --plain",
     "explore --problem sokoban --input hall --merged --html page.html",
     "generate --problem tiles --size 100 --min-moves 81",
+    "generate --problem rush-hour --size 100 --unique --needs B --min-moves 60 --max-moves 70",
+    "audit --problem sokoban --input hall --unique --min-moves 5 --html page.html --format json",
+    "audit --problem tiles --input hard.in --max-moves 99 --plain --work-dir work --stats",
+    "audit --problem puzzlescript --input lake --needs \"line 62\" --output-dir out --resume",
+    "audit --problem puzzlescript --input lake --without \"line 63\"",
+    "--problem puzzlescript --input lake --without \"line 63\"",
+    "explore --problem puzzlescript --input lake --without \"line 63\"",
     "--problem tiles --input many-boards --format json",
     "--problem connect-four --input opening --all-moves --html page.html",
     "--problem connect-four --input opening --work-dir work",
@@ -82,6 +89,18 @@ fn hall(crates: usize) -> String {
     format!("{side}#\n#@{}-#\n{}#{}-#\n{side}#\n", side - 3, rows.repeat(crates), side - 2)
 }
 
+/// The sample game of PuzzleScript, with one large level.
+fn lake() -> String {
+    let (game, _) = include_str!("../../../../problems/samples/puzzlescript.in")
+        .split_once("LEVELS\n")
+        .unwrap();
+    format!(
+        "{game}LEVELS\nP{}\n{}",
+        ".".repeat(19),
+        "..F.H.....F.H..F.H..\n....................\n".repeat(8)
+    )
+}
+
 fn heaps(heap: &str, count: usize) -> String {
     format!("0.77{}\n", format!(" {heap}").repeat(count))
 }
@@ -115,6 +134,7 @@ fn no_job_escapes_the_limits() {
         ("hard.in", HARD_TILES),
         ("hall", &hall(62)),
         ("room", &hall(30)),
+        ("lake", &lake()),
         ("hard.ans", "80\n"),
         ("many-boards", &"2 2\n1 2\n3 0\n".repeat(500_000)),
         ("opening", "4\n"),
@@ -180,6 +200,7 @@ fn reading_a_table_keeps_to_the_limits() {
     desk.run("table verify table --node-limit 1000 --stats").exits(3).says("node limit");
     desk.run("table verify table --memory-limit 64KiB").exits(3).says("memory limit");
     desk.run("table info table --time-limit 0s").exits(3).says("time limit");
+    desk.run("table dump table --time-limit 0s").exits(3).says("time limit");
 }
 
 #[test]

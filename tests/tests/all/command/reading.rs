@@ -218,7 +218,7 @@ fn a_title_names_its_case_in_every_output() {
         [json!([null, []]), json!(["Last one", ["skipped the heading `Last one`"]])]
     );
     assert!(desk.read("page.html").contains(r"set, case 1 (=Easy \u003cb\u003e)"));
-    desk.run("-p heaps -i set --format csv").prints(",title,notes\n").prints(",\"'=Easy <b>\",");
+    desk.run("-p heaps -i set --format csv").prints(",title,notes,").prints(",\"'=Easy <b>\",");
     desk.run("explore -p heaps -i set --case 3 --dot graph.dot")
         .exits(0)
         .prints("set, case 3 (Last one)");

@@ -63,7 +63,7 @@ fn json_and_csv_have_the_same_fields() {
     let first = json!({
         "input": "=1+1", "case": 1, "problem": "heaps", "solver": "sequence", "status": "answered", "answer": "2",
         "optimal": true, "moves": ["take 2 from heap 1"], "reason": null, "nodes": 0, "seconds": 0,
-        "title": null, "notes": [],
+        "title": null, "notes": [], "at_least": null, "at_most": null, "options": {}, "version": env!("CARGO_PKG_VERSION"),
     });
     assert_eq!(records[0], first);
     assert_eq!(

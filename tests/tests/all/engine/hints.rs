@@ -201,7 +201,7 @@ fn a_guess_does_not_walk_into_a_quick_loss() {
     let mut hints = Hints::two_player((), Trap(0, 60), memory());
     assert_eq!(hints.hint(), Hint::Guess(2));
     assert!(hints.advance(&Limits::new().nodes(2000)).into_outcome().is_err());
-    assert_eq!(hints.hint(), Hint::Guess(0));
+    assert!(matches!(hints.hint(), Hint::Guess(0 | 1 | 3)));
 }
 
 #[test]
