@@ -139,6 +139,16 @@ fn csv_cell(name: &str, value: &Value) -> String {
             let settings = options.iter().map(|(name, value)| format!("{name}={}", plain(value)));
             settings.collect::<Vec<_>>().join("; ")
         }
+        ("mechanics", Value::Array(mechanics)) => {
+            let verdict = |mechanic: &Value| match &mechanic["shortest_without"] {
+                Value::Null if mechanic["status"] == "answered" => "needed".to_owned(),
+                Value::Null => "unknown".to_owned(),
+                par => par.to_string(),
+            };
+            let each =
+                mechanics.iter().map(|it| format!("{}: {}", plain(&it["name"]), verdict(it)));
+            each.collect::<Vec<_>>().join("; ")
+        }
         _ => plain(value),
     };
     let digits = text.strip_prefix('-').unwrap_or(&text);

@@ -89,7 +89,19 @@ def check_levels() -> None:
             assert page.evaluate("document.documentElement.scrollWidth") <= width, width
 
 
+def check_audit() -> None:
+    Path(NAME).write_text("oooooooooBooAAoBooooCCoooooooooooooo\n")
+    with opened("audit", "-p", "rush-hour") as page:
+        assert page.inner_text("tbody th") == NAME
+        assert page.locator("td.mechanic").all_inner_texts() == ["needs", "needs", "2"]
+        page.get_by_role("button", name="Play solution 1").click()
+        page.keyboard.press("End")
+        assert page.inner_text("#playing") == f"{NAME}: solution 1"
+        assert page.inner_text("[aria-current]") == "2. A right 4"
+
+
 check_graph()
+check_audit()
 check_page()
 check_levels()
 print("the pictures work")

@@ -154,10 +154,8 @@ pub fn bake(marks: i64, path: &std::path::Path) -> Result<(), gamesearch::Stop> 
 pub fn take(counters: u32, nodes: u32) -> String {
     let mut hints = Hints::two_player((), Pile(counters), MemoryBudget::for_tables(8 << 20));
     let slice = Limits::new().nodes(nodes.into());
-    while hints
-        .advance(&slice)
-        .outcome()
-        .is_err_and(|stop| stop.reason() == gamesearch::Reason::Nodes)
-    {}
+    while hints.is_thinking() {
+        let _ = hints.advance(&slice);
+    }
     format!("{:?}", hints.hint())
 }

@@ -32,7 +32,7 @@ impl NamedMechanics {
             }
             let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
             let lack =
-                printable(&format!("no level has the mechanic `{name}`; the first has {known}"));
+                printable(&format!("no level has the mechanic `{name}`; case 1 has {known}"));
             if !self.has_other_inputs {
                 return Err(Failure::new(format!("{input}: {lack}")));
             }

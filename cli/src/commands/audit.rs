@@ -9,7 +9,7 @@ use crate::interrupt;
 use crate::pictures::audit;
 use crate::pictures::page::Page;
 use crate::status::{Failure, Result, Status};
-use clap::Args;
+use clap::{Arg, Args};
 use serde_json::json;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
@@ -17,9 +17,8 @@ use std::sync::atomic::Ordering::Relaxed;
 /// Find each level's par, its distinct solutions, and the mechanics that it needs
 #[derive(Args)]
 #[command(
-    after_help = "Each question about a level gets the whole time and node limit.\n\
-        Exit status: 1 if a level fails a check, 3 if a limit left a question unknown.",
-    mut_args = hide_what_does_not_apply
+    after_help = "Exit status: 1 if a level fails a check, 3 if a limit left a question unknown.",
+    mut_args = adapt_help
 )]
 pub(crate) struct Audit {
     /// Write a page that shows levels against mechanics, and plays each distinct solution
@@ -35,10 +34,13 @@ pub(crate) struct Audit {
     batch: BatchFlags,
 }
 
-fn hide_what_does_not_apply(flag: clap::Arg) -> clap::Arg {
-    let is_foreign =
-        ["misere", "hosts", "process", "join_timeout"].contains(&flag.get_id().as_str());
-    if is_foreign { flag.hide(true) } else { flag }
+fn adapt_help(flag: Arg) -> Arg {
+    match flag.get_id().as_str() {
+        "misere" | "hosts" | "process" | "join_timeout" => flag.hide(true),
+        "time_limit" => flag.help("Time for each question about a level, such as 500ms, 5s or 2h"),
+        "node_limit" => flag.help("Nodes for each question about a level"),
+        _ => flag,
+    }
 }
 
 impl Audit {

@@ -128,8 +128,9 @@ impl Findings {
                 format!("solution {number}{start}: {}", plan.moves.join(separator))
             })
             .collect();
-        let mut groups = ["needs", "longer without", "same par without", "unknown"]
-            .map(|label| (label, Vec::new()));
+        let solvable = if self.par.is_ok() { "longer without" } else { "solvable without" };
+        let mut groups =
+            ["needs", solvable, "same par without", "unknown"].map(|label| (label, Vec::new()));
         for (name, without) in self.mechanics.iter().take_while(|_| self.par != Ok(None)) {
             match without {
                 Ok(None) => groups[0].1.push(name.clone()),

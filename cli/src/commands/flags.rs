@@ -45,7 +45,7 @@ impl SearchFlags {
 /// The mechanics to do without.
 #[derive(Args)]
 pub(super) struct BanFlag {
-    /// Count no move that uses this mechanic as legal; it may be repeated. `audit` lists them
+    /// Ban every move that uses this mechanic; it may be repeated. `audit` lists them
     #[arg(long, value_name = "MECHANIC", conflicts_with = "hosts")]
     without: Vec<String>,
 }

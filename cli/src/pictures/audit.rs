@@ -9,7 +9,12 @@ use gamesearch::erased::{Detail, Portrait, Position, Request, Solution};
 use gamesearch::{Limits, Meter};
 use serde_json::json;
 
-pub(crate) const PAGE: Template = Template { html: include_str!("audit.html"), most_entries: 500 };
+pub(crate) const PAGE: Template = Template {
+    body: include_str!("templates/audit.html"),
+    style: include_str!("templates/audit.css"),
+    scripts: &[include_str!("templates/player.js"), include_str!("templates/audit.js")],
+    most_entries: 500,
+};
 
 /// Adds a level with its fields, whether its par is known, and why it fails a check if it does.
 pub(crate) fn add(

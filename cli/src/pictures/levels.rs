@@ -8,8 +8,12 @@ use gamesearch::Stop;
 use gamesearch::erased::{Analysed, NodeClass, Portrait, Position};
 use serde_json::json;
 
-pub(crate) const PAGE: Template =
-    Template { html: include_str!("levels.html"), most_entries: 2000 };
+pub(crate) const PAGE: Template = Template {
+    body: include_str!("templates/levels.html"),
+    style: include_str!("templates/levels.css"),
+    scripts: &[include_str!("templates/levels.js")],
+    most_entries: 2000,
+};
 /// A plot has no room for more bars.
 const MOST_BARS: usize = 120;
 

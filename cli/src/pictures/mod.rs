@@ -1,7 +1,7 @@
 //! Pictures of a game.
 //!
 //! `dot` writes a graph for Graphviz, and `terminal` draws a board in colour. `page` writes the
-//! HTML pages of `story` (solutions), `levels` (measures) and `audit`.
+//! HTML pages of `story` (solutions), `levels` (measures) and `audit`, from the files in `templates/`.
 //! Boards share `sketch` and `palette`.
 
 pub(crate) mod audit;

@@ -17,9 +17,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// Marks a page that lacks some results.
 const PARTIAL: &str = r#"<meta name="gamesearch" content="partial">"#;
 
-/// One kind of page.
+/// What one kind of page adds to `templates/page.html`, `page.css` and `board.js`.
 pub(crate) struct Template {
-    pub(super) html: &'static str,
+    pub(super) body: &'static str,
+    pub(super) style: &'static str,
+    pub(super) scripts: &'static [&'static str],
     pub(super) most_entries: usize,
 }
 
@@ -99,12 +101,15 @@ impl Page {
         let [floor, wall, target] =
             [palette::FLOOR, palette::WALL, palette::TARGET].map(palette::Rgb::css);
         let colours = format!(":root {{ --floor: {floor}; --wall: {wall}; --target: {target}; }}");
-        let html = (self.template.html)
-            .replace("{{style}}", &(colours + "\n" + include_str!("page.css")))
+        let Template { body, style, scripts, .. } = self.template;
+        let html = include_str!("templates/page.html")
+            .replace("{{style}}", &[&colours, include_str!("templates/page.css"), style].join("\n"))
             .replace("{{marks}}", if is_complete { "" } else { PARTIAL })
-            .replace("{{player}}", include_str!("player.html"))
-            .replace("{{playing}}", include_str!("player.js"))
-            .replace("{{board}}", include_str!("board.js"));
+            .replace("{{body}}", &body.replace("{{player}}", include_str!("templates/player.html")))
+            .replace(
+                "{{script}}",
+                &[&[include_str!("templates/board.js")], *scripts].concat().join("\n"),
+            );
         let (before, after) = html.split_once("{{data}}").expect("a page has a place for its data");
         let opening = format!(r#"{{"about":{},"count":{count},"cases":["#, script_safe(&about));
         let entries = first.values().flat_map(|entry| [",", entry]).skip(1);

@@ -7,7 +7,12 @@ use gamesearch::erased::{Portrait, Position, Request, Solution, best_line};
 use gamesearch::{Meter, Stop};
 use serde_json::json;
 
-pub(crate) const PAGE: Template = Template { html: include_str!("story.html"), most_entries: 100 };
+pub(crate) const PAGE: Template = Template {
+    body: include_str!("templates/story.html"),
+    style: include_str!("templates/story.css"),
+    scripts: &[include_str!("templates/player.js"), include_str!("templates/story.js")],
+    most_entries: 100,
+};
 const MOST_STEPS: usize = 5000;
 
 /// Adds the story of a case. If a limit is reached, it holds the steps up to there.

@@ -146,7 +146,7 @@ fn first_difference(expected: &[Expected], found: &[Solution]) -> Option<String>
 
 impl Solution {
     /// Returns true if both can be right. One solver may give a score, and another only who wins.
-    pub fn agrees_with(&self, other: &Self) -> bool {
+    pub(crate) fn agrees_with(&self, other: &Self) -> bool {
         Expected::from(other).allows(self)
     }
 }

@@ -1,7 +1,7 @@
 //! The public interface of hints.
 
 use super::puzzle::PuzzleSearch;
-use super::sliced::{FitnessOf, Settled, Situation, SlicedSearch};
+use super::sliced::{FitnessOf, Settled, Situation, SlicedSearch, is_pause};
 use super::two_player::TwoPlayerSearch;
 use crate::game::{Game, Objective};
 use crate::limits::{Account, Meter};
@@ -18,7 +18,8 @@ type SpecOf<S> = for<'r> fn(&'r <S as GameState>::Rules) -> Spec<'r, S>;
 /// What to tell the player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hint<M> {
-    /// This move is proved best: it begins a shortest solution, or keeps the score.
+    /// This move is proved best: it begins a shortest solution, or keeps the score. In a game for
+    /// two it need not win soonest, and a lost position has a best move too.
     Proved(M),
     /// This move looks best so far.
     Guess(M),
@@ -40,7 +41,7 @@ pub enum Hint<M> {
 ///
 /// let mut hints = Hints::puzzle((), Dial(28), MemoryBudget::for_tables(64 << 20));
 /// let slice = Limits::new().nodes(10);
-/// while let Hint::Guess(_) = hints.hint() {
+/// while hints.is_thinking() {
 ///     let _ = hints.advance(&slice);
 /// }
 /// assert_eq!(hints.hint(), Hint::Proved(1));
@@ -69,11 +70,13 @@ struct Step<S: GameState> {
     settled: Option<Settled<S::Move>>,
     /// True once the table has turned out to lack this state.
     is_beyond_table: bool,
+    /// True if the last slice met a stop that the next would meet too.
+    is_stuck: bool,
 }
 
 impl<S: GameState> Step<S> {
     fn new(state: S, spent: u64) -> Self {
-        Self { state, spent, settled: None, is_beyond_table: false }
+        Self { state, spent, settled: None, is_beyond_table: false, is_stuck: false }
     }
 }
 
@@ -139,6 +142,7 @@ impl<S: GameState> Hints<S> {
     /// Answers from a saved table wherever that has the player's state, and searches only elsewhere.
     ///
     /// `spec` describes the table, as `|rules| Spec::distances(rules).rules_version("1")` does.
+    /// `about` must change whenever the level does, so pass the level's text.
     ///
     /// # Errors
     ///
@@ -169,7 +173,7 @@ impl<S: GameState> Hints<S> {
     /// In that case the report has a [`Stop`] with the bounds so far, and the next call goes on from
     /// there. Any other stop, such as one for lack of memory, lasts until the player moves.
     pub fn advance(&mut self, slice: &Limits) -> Report<Value> {
-        Meter::run_on(slice, self.account.clone(), |meter| {
+        let report = Meter::run_on(slice, self.account.clone(), |meter| {
             let settled =
                 match self.now.settled.map_or_else(|| self.look_up(), |it| Ok(Some(it)))? {
                     Some(settled) => settled,
@@ -179,7 +183,15 @@ impl<S: GameState> Hints<S> {
                     }
                 };
             Ok(self.now.settled.insert(settled).0)
-        })
+        });
+        self.now.is_stuck = report.outcome().is_err_and(|stop| !is_pause(stop));
+        report
+    }
+
+    /// Returns true while further slices can improve the hint. After that it is proved, or else
+    /// [`advance`](Self::advance) says why it cannot be.
+    pub fn is_thinking(&self) -> bool {
+        self.now.settled.is_none() && !self.now.is_stuck
     }
 
     /// What is known by now. This does not search.

@@ -123,16 +123,15 @@ impl<S: Weighted> Graph<S> {
         Ok(first..self.edges.len() as u32)
     }
 
-    /// Frees a small part of the graph, which cannot be used again until it is empty. Returns false
-    /// once it is.
-    pub(super) fn free_some(&mut self) -> bool {
-        let had_some =
-            self.nodes.pop_chunk() || self.edges.pop_chunk() || self.index.pop().is_some();
-        if !had_some {
-            // Shrinking cannot fail.
-            let _ = self.reservation.resize(0);
-            self.index_bytes = 0;
+    /// Empties a small part of the graph, which cannot be used again until all of it is empty.
+    /// Returns false once it is.
+    pub(super) fn clear_some(&mut self) -> bool {
+        if let Some(part) = self.index.iter_mut().find(|part| !part.is_empty()) {
+            part.clear();
+            return true;
         }
-        had_some
+        self.nodes.clear();
+        self.edges.clear();
+        false
     }
 }

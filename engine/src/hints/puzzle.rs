@@ -25,7 +25,7 @@ enum Phase {
     Searching,
     /// The states of this round alone have used up the memory.
     Full,
-    /// The graph is being freed, to make room for the next round.
+    /// The graph is being emptied, to make room for the next round.
     Clearing,
 }
 
@@ -180,13 +180,13 @@ impl<S: Weighted> PuzzleSearch<S> {
         }
     }
 
-    /// Frees the graph, a little at a time.
+    /// Empties the graph, a little at a time.
     fn clear(&mut self, counter: &mut NodeCounter<'_>) -> Result<(), Reason> {
         self.open.clear();
         self.branches.clear();
         (self.floors, self.ways) = (vec![0], HashMap::new());
-        while self.open.free_some() || self.graph.free_some() {
-            // Freeing takes far longer than a node, so the counter alone would notice too late.
+        while self.open.free_some() || self.graph.clear_some() {
+            // These steps take far longer than a node, so the counter alone would notice too late.
             counter.meter().check()?;
             counter.tick()?;
         }

@@ -3,7 +3,7 @@
 use crate::game::Game;
 use crate::limits::Meter;
 use crate::value::Value;
-use crate::{GameState, Stop};
+use crate::{GameState, Reason, Stop};
 
 pub(super) type FitnessOf<S> = fn(&S, &<S as GameState>::Rules) -> i64;
 
@@ -18,6 +18,11 @@ pub(super) struct Situation<'s, S: GameState> {
 
 /// The proved value of a state, and a best move unless play is over or hopeless.
 pub(super) type Settled<M> = (Value, Option<M>);
+
+/// Returns true if a `stop` only ends one slice.
+pub(super) fn is_pause(stop: &Stop) -> bool {
+    matches!(stop.reason(), Reason::Time | Reason::Nodes | Reason::Cancelled)
+}
 
 /// A search that can stop at any limit, and go on later.
 pub(super) trait SlicedSearch<S: GameState>: Send + Sync {

@@ -4,7 +4,7 @@
 //! A depth-first search may spend long on its first move. So a small share of the nodes looks a few
 //! moves ahead of every move, and a guess neither misses a quick win nor walks into a quick loss.
 
-use super::sliced::{Settled, Situation, SlicedSearch};
+use super::sliced::{Settled, Situation, SlicedSearch, is_pause};
 use crate::game::Game;
 use crate::limits::{Meter, NodeCounter};
 use crate::search::minimax::{Child, NullWindowSearch, Thresholds, Turn};
@@ -23,6 +23,7 @@ struct Choice<S: TwoPlayer> {
     mv: S::Move,
     after: S,
     turn: Turn,
+    ends_game: bool,
     /// The bounds on its score, for the player who makes it.
     bounds: Bounds,
 }
@@ -92,12 +93,16 @@ impl<S: TwoPlayer> SlicedSearch<S> for TwoPlayerSearch<S> {
                 Box::new(NullWindowSearch::new(at.game, meter)),
             )),
         };
-        let outcome =
+        let mut outcome =
             root.failure.clone().map_or_else(|| root.search(at, table, search, meter), Err);
-        let is_pause =
-            |stop: &Stop| matches!(stop.reason(), Reason::Time | Reason::Nodes | Reason::Cancelled);
-        if let Err(stop) = &outcome {
-            if !is_pause(stop) {
+        if let Err(stop) = &mut outcome {
+            if !is_pause(stop) && root.failure.is_none() {
+                let is_cycle = stop.reason() == Reason::Cycle;
+                if let Some(cycle) = stop.detail.as_mut().filter(|_| is_cycle) {
+                    cycle.push_str(
+                        ". For hints, give `Hints::with_table` a table of `Spec::outcomes`",
+                    );
+                }
                 root.failure = Some(stop.clone());
                 **search = NullWindowSearch::new(at.game, meter);
             }
@@ -125,7 +130,12 @@ impl<S: TwoPlayer> Root<S> {
         }
         let choice = |mv: S::Move| {
             let turn = Turn::unbanked(state.moves_again(game.rules, mv));
-            let mut choice = Choice { mv, after: game.play(state, mv), turn, bounds: Bounds::ANY };
+            let after = game.play(state, mv);
+            let replies = game.legal_moves(&after);
+            let known = evident_bounds(game, &after, &replies);
+            let mut choice =
+                Choice { mv, after, turn, ends_game: replies.is_empty(), bounds: Bounds::ANY };
+            choice.learn(turn, known);
             choice
                 .learn(turn, evident_bounds(game, &choice.after, &game.legal_moves(&choice.after)));
             choice
@@ -170,7 +180,10 @@ impl<S: TwoPlayer> Root<S> {
                     self.consult(game, table);
                     let Bounds { low, high } = self.bounds;
                     let keeps_score = |choice: &&Choice<S>| low == high && choice.bounds.low >= low;
-                    if let Some(best) = self.choices.iter().find(keeps_score) {
+                    // A winner ends the game if that can be done, and a loser plays on.
+                    let lateness = |choice: &&Choice<S>| choice.ends_game != (low > 0);
+                    if let Some(best) = self.choices.iter().filter(keeps_score).min_by_key(lateness)
+                    {
                         return Ok((Value::Score(low), Some(best.mv)));
                     }
                     self.start_probe((game, state), search)?

@@ -19,10 +19,11 @@ pub(crate) struct Abilities<S: GameState> {
     pub(crate) has_too_many_moves: fn(&S::Rules, &S) -> bool,
     pub(crate) guide: Guide<S>,
     /// The two functions of [`Mechanics`](crate::Mechanics).
-    pub(crate) mechanics: (fn(&S::Rules) -> Vec<String>, UsesMechanic<S>),
+    pub(crate) mechanics: (ListMechanics<S>, UsesMechanic<S>),
     pub(crate) count_solutions: Option<CountSolutions<S>>,
 }
 
+type ListMechanics<S> = fn(&<S as GameState>::Rules) -> Vec<String>;
 type UsesMechanic<S> = fn(&S, &<S as GameState>::Rules, <S as GameState>::Move, &str) -> bool;
 type CountSolutions<S> =
     fn(Game<'_, S>, &[S], u64, &Meter<'_>) -> Result<Solutions<<S as GameState>::Move>, Stop>;

@@ -1,4 +1,4 @@
-//! A vector in chunks, so that growing or shrinking it never takes long.
+//! A vector in chunks, so that growing or clearing it never takes long.
 
 use crate::Reason;
 use crate::limits::{Account, Reservation};
@@ -25,20 +25,27 @@ impl<T> ChunkedVec<T> {
     #[inline]
     pub(crate) fn push(&mut self, item: T) -> Result<u32, Reason> {
         let index = u32::try_from(self.len + 1).or(Err(Reason::Memory))? - 1;
-        if self.len.is_multiple_of(CHUNK) {
+        if self.len == self.chunks.len() * CHUNK {
             self.pay_for(self.chunks.len() + 1)?;
             self.chunks.push(Vec::with_capacity(CHUNK));
         }
-        self.chunks[self.len / CHUNK].push(item);
+        let chunk = &mut self.chunks[self.len / CHUNK];
+        match chunk.get_mut(self.len % CHUNK) {
+            Some(stale) => *stale = item,
+            None => chunk.push(item),
+        }
         self.len += 1;
         Ok(index)
     }
 
-    /// Frees the last chunk. Returns false if there was none.
-    pub(crate) fn pop_chunk(&mut self) -> bool {
-        let Some(chunk) = self.chunks.pop() else { return false };
-        self.len -= chunk.len();
-        self.pay_for(self.chunks.len()).is_ok()
+    /// Makes it look empty. Freeing much memory at once stalls the allocator, so the old items stay
+    /// until new ones replace them. Only a few chunks go back to the budget, for other tables.
+    pub(crate) fn clear(&mut self) {
+        const RETURNED_CHUNKS: usize = 4;
+        self.len = 0;
+        self.chunks.truncate(self.chunks.len().saturating_sub(RETURNED_CHUNKS));
+        // Shrinking cannot fail.
+        let _ = self.pay_for(self.chunks.len());
     }
 
     fn pay_for(&mut self, chunks: usize) -> Result<(), Reason> {

@@ -22,7 +22,7 @@ pub(crate) struct Tabulation<'g> {
 /// The error for a game whose states have neither ranks nor a packing.
 pub(crate) fn lacks_bytes() -> Stop {
     let advice = "the states have no bytes: derive serde's `Serialize` and `Deserialize`, and add \
-        `.packed()` to the solvers, or from Rust `packing` to the game";
+        `.packed()` to the solvers, or return `Some(Packing::serde())` from `GameState::packing`";
     Stop::explained(Reason::Table, advice.to_owned())
 }
 

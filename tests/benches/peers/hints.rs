@@ -15,10 +15,8 @@ fn memory() -> MemoryBudget {
 }
 
 pub(crate) fn print() {
-    println!(
-        "\n| hints for | slices | longest, ms | over 7 ms | nodes | time | nodes after a wrong move |"
-    );
-    println!("|---|--:|--:|--:|--:|--:|--:|");
+    println!("\n| hints for | slices | longest, ms | over 7 ms | nodes | time |");
+    println!("|---|--:|--:|--:|--:|--:|");
     puzzle("Hanoi, 11 discs", 11, Hanoi(0));
     puzzle("water sort", (), Tubes::<false>::shuffled(10, 3, 1));
     let opening = Case::read_all::<ConnectFour<Standard>>("44443").expect("the moves are legal");
@@ -48,14 +46,11 @@ fn print_row<S: GameState>(name: &str, mut hints: Hints<S>, whole: gamesearch::S
     let started = Instant::now();
     assert!(other.is_some_and(|&mv| hints.play(mv)));
     slices.push(started.elapsed());
-    let [nodes, later] =
-        [nodes, prove(&mut hints, &mut slices)].map(|it| it as f64 / whole.nodes() as f64);
+    prove(&mut hints, &mut slices);
+    let nodes = nodes as f64 / whole.nodes() as f64;
     let longest = slices.iter().max().map_or(0.0, |time| 1000.0 * time.as_secs_f64());
     let late = slices.iter().filter(|time| time.as_millis() >= 7).count();
-    println!(
-        "| {name} | {} | {longest:.1} | {late} | {nodes:.2}× | {time:.1}× | {later:.2}× |",
-        slices.len()
-    );
+    println!("| {name} | {} | {longest:.1} | {late} | {nodes:.2}× | {time:.1}× |", slices.len());
 }
 
 /// Returns the nodes that it took, and appends the time of each slice.

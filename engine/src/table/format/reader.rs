@@ -200,7 +200,9 @@ impl TableFile {
     pub(crate) fn only_part(&self, kind: ValueKind, about: &str) -> Result<&PartLabel, Stop> {
         let why = match &self.header {
             Header { problem, .. } if !problem.is_empty() => {
-                format!("it was made by the command, for {problem:?}")
+                format!(
+                    "it was made by the command, for {problem:?}; make one with `Spec::build` and `Table::save`"
+                )
             }
             header if header.kind != kind => "it holds another kind of values".to_owned(),
             _ if self.part_count() != 1 => return Err(damaged("it has several parts")),

@@ -105,7 +105,7 @@ fn every_solver_keeps_to_a_ban() {
     desk.run("explore -p rush-hour a.in --without B --without C").exits(0).prints("         2  ");
     desk.run("-p rush-hour a.in --without Z")
         .exits(2)
-        .says("no level has the mechanic `Z`; the first has A, B, C");
+        .says("no level has the mechanic `Z`; case 1 has A, B, C");
     desk.run("-p rush-hour a.in --without B --proof p").exits(2).says("about the full game");
     desk.run("-p marine a.in --without B").exits(2).says("names its mechanics");
     // An output that was made under one ban is not kept for another.
@@ -142,6 +142,8 @@ fn a_puzzlescript_rule_is_used_where_it_changes_the_board_or_gives_a_command() {
     ran.prints("needs: line 26, line 29\n")
         .prints("longer without: line 27 (6)\n")
         .prints("same par without: line 28\n");
+    desk.run("audit g.txt --format csv")
+        .prints("\"line 26: needed; line 27: 6; line 28: 4; line 29: needed\"");
     assert!(desk.read("a.html").contains(r#""move":"action""#));
 }
 

@@ -29,7 +29,8 @@ fn finish<S: GameState>(hints: &mut Hints<S>, nodes: u64) -> (Result<Value, Stop
 /// Lets a player wander through a puzzle, and holds every hint to the true costs.
 fn wander<S: GameState<Rules = Table, Move = usize>>(
     mut hints: Hints<S>,
-    (node, cost): (fn(&S) -> usize, fn(u32) -> u32),
+    node: fn(&S) -> usize,
+    cost: fn(u32) -> u32,
     random: &mut Random,
 ) -> [usize; 2] {
     let table = hints.rules().clone();
@@ -87,9 +88,9 @@ fn hints_for_a_puzzle_are_true_wherever_the_player_goes() {
         }
         let [proved, spoilt] = if seed % 2 == 0 {
             table.horizon = random.chance(30).then(|| random.number(0..=8));
-            wander(Hints::puzzle(table, Node(0), memory()).guided(), (|node| node.0, cost), random)
+            wander(Hints::puzzle(table, Node(0), memory()).guided(), |node| node.0, cost, random)
         } else {
-            wander(Hints::weighted(table, Priced(0), memory()), (|node| node.0, cost), random)
+            wander(Hints::weighted(table, Priced(0), memory()), |node| node.0, cost, random)
         };
         seen = [seen[0] + proved, seen[1] + spoilt];
     }
@@ -125,6 +126,14 @@ fn hints_for_two_are_true_wherever_play_goes() {
             match hints.hint() {
                 Hint::Proved(mv) => {
                     assert_eq!(score_of(&scores, table.edges[at][mv]), scores[at], "seed {seed}");
+                    let wins_now = |edge: &(usize, u32)| {
+                        table.edges[edge.0].is_empty() && score_of(&scores, *edge) == scores[at]
+                    };
+                    assert!(
+                        scores[at] <= 0
+                            || !table.edges[at].iter().any(wins_now)
+                            || wins_now(&table.edges[at][mv])
+                    );
                     proved += 1;
                 }
                 Hint::Guess(mv) => assert!(mv < table.edges[at].len()),
@@ -209,7 +218,7 @@ fn full_memory_leaves_a_guess_and_is_freed_once_the_player_moves() {
     let mut hints = Hints::puzzle(field(400), Walker(0, 0), MemoryBudget::for_tables(1 << 20));
     for _ in 0..2 {
         assert_eq!(finish(&mut hints, 500).0.unwrap_err().reason(), Reason::Memory);
-        assert!(matches!(hints.hint(), Hint::Guess(_)));
+        assert!(matches!(hints.hint(), Hint::Guess(_)) && !hints.is_thinking());
     }
     hints.restart(Walker(390, 390));
     assert_eq!(finish(&mut hints, 500).0, Ok(Value::Solved(18)));

@@ -1,48 +1,3 @@
-<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">{{marks}}
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>Audit</title>
-<style>
-{{style}}
-  body { max-width: 84rem; }
-  .sheet { overflow-x: auto; }
-  thead th { position: static; }
-  thead .mechanic::first-letter { text-transform: none; }
-  .mechanic { border-left: 1px solid var(--line); text-align: center; }
-  .needed { background: var(--mark); color: #fff; }
-  td.longer { background: var(--changed); }
-  td.spare { color: var(--dim); }
-  .plays { min-width: 8rem; }
-  .plays button { margin: .1rem; padding: .2rem .5rem; }
-  dialog { width: min(56rem, 100vw - 1rem); max-width: none; padding: 1rem; border: 1px solid var(--line); border-radius: .5rem; background: var(--page); color: inherit; }
-  dialog::backdrop { background: #0008; }
-  dialog form { display: flex; gap: 1rem; align-items: center; justify-content: space-between; margin-bottom: .75rem; }
-  h2 { margin: 0; font-size: 1.1rem; overflow-wrap: anywhere; }
-</style>
-</head>
-<body>
-<h1 id="title"></h1>
-<p id="summary"></p>
-<main class="sheet" tabindex="0">
-  <table>
-    <thead><tr id="headings"></tr></thead>
-    <tbody id="levels"></tbody>
-  </table>
-</main>
-<dialog id="dialog">
-  <form method="dialog"><h2 id="playing"></h2><button>Close</button></form>
-  {{player}}
-</dialog>
-<svg id="vector" class="unseen" aria-hidden="true"></svg>
-<noscript>This page needs JavaScript to show the levels.</noscript>
-<script id="data" type="application/json">{{data}}</script>
-<script>
-"use strict";
-{{board}}
-{{playing}}
 /** @typedef {{name: string, status: string, shortest_without: ?number}} Mechanic */
 /** @typedef {{shortest: ?number, solutions: ?string, distinct: ?string, distinct_is_exact: ?boolean, mechanics: Mechanic[]}} Found */
 /** @typedef {{about: {name: string, title: ?string, hasPar: boolean, rejection: ?string, start: View}, found: Found, stories: Story[]}} Level */
@@ -107,6 +62,3 @@ const spare = mechanics.filter((name) => data.cases.every(({ about, found }) => 
 element("summary").textContent = "Distinct solutions count reorderings as one."
   + (mechanics.length > 0 ? " Below each mechanic stands the par without it." : "")
   + (spare.length > 0 ? ` No par depends on ${spare.join(", ")}.` : "");
-</script>
-</body>
-</html>

@@ -1,37 +1,3 @@
-<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">{{marks}}
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>Levels</title>
-<style>
-{{style}}
-  body { max-width: 84rem; }
-  thead button { padding: 0; border: 0; font-weight: inherit; }
-  [aria-sort=ascending] button::after { content: " ▲"; }
-  [aria-sort=descending] button::after { content: " ▼"; }
-  .plot { display: block; width: 7rem; height: 3rem; fill: var(--mark); border-bottom: 1px solid var(--dim); }
-  .unsolvable .status, .unknown .status { font-weight: 700; }
-  .unsolvable .status::before { content: "✗\a0"; }
-  .unknown .status::before { content: "?\a0"; }
-</style>
-</head>
-<body>
-<h1 id="title"></h1>
-<p id="summary"></p>
-<main class="sheet" tabindex="0">
-  <table>
-    <thead><tr id="headings"></tr></thead>
-    <tbody id="levels"></tbody>
-  </table>
-</main>
-<svg id="vector" class="unseen" aria-hidden="true"></svg>
-<noscript>This page needs JavaScript to show the levels.</noscript>
-<script id="data" type="application/json">{{data}}</script>
-<script>
-"use strict";
-{{board}}
 /** @typedef {{name: string, title: ?string, status: string, reason?: string, start: View, hardest?: ?View, bars?: number[], measures?: Record<string, ?(number | string)>}} Level */
 /** @typedef {{heading: string, style?: string, cell: (level: Level, index: number) => (Node | string)[], key?: (level: Level, index: number) => ?(bigint | number | string)}} Column */
 
@@ -97,6 +63,3 @@ const shown = data.cases.length < data.count ? `the first ${data.cases.length} o
 document.title = element("title").textContent = `${data.about.problem}: ${shown}${data.count} level${data.count === 1 ? "" : "s"}`;
 element("summary").textContent = [...tally].map(([status, count]) => `${count} ${status}`).join(", ")
   + (data.about.merged ? ". Symmetric states count as one." : ".") + " Choose a heading to sort by it.";
-</script>
-</body>
-</html>
