@@ -28,9 +28,9 @@ const LARGE_JOBS: &[&str] = &[
     "audit --problem sokoban --input hall --unique --min-moves 5 --html page.html --format json",
     "audit --problem tiles --input hard.in --max-moves 99 --plain --work-dir work --stats",
     "audit --problem puzzlescript --input lake --needs \"line 62\" --output-dir out --resume",
-    "audit --problem puzzlescript --input lake --without \"line 63\"",
-    "--problem puzzlescript --input lake --without \"line 63\"",
-    "explore --problem puzzlescript --input lake --without \"line 63\"",
+    "audit --problem puzzlescript --input lake --without \"line 62\"",
+    "--problem puzzlescript --input lake --without \"line 62\"",
+    "explore --problem puzzlescript --input lake --without \"line 62\"",
     "--problem tiles --input many-boards --format json",
     "--problem connect-four --input opening --all-moves --html page.html",
     "--problem connect-four --input opening --work-dir work",
@@ -89,11 +89,14 @@ fn hall(crates: usize) -> String {
     format!("{side}#\n#@{}-#\n{}#{}-#\n{side}#\n", side - 3, rows.repeat(crates), side - 2)
 }
 
-/// The sample game of PuzzleScript, with one large level.
+/// The sample game of PuzzleScript, with one large level, and a rule on line 62 that never matches.
 fn lake() -> String {
     let (game, _) = include_str!("../../../../problems/samples/puzzlescript.in")
         .split_once("LEVELS\n")
         .unwrap();
+    let mut lines: Vec<&str> = game.split('\n').collect();
+    lines.insert(61, "[ Player | Player ] -> [ | ]");
+    let game = lines.join("\n");
     format!(
         "{game}LEVELS\nP{}\n{}",
         ".".repeat(19),
