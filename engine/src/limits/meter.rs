@@ -355,6 +355,7 @@ pub struct NodeCounter<'m> {
 }
 
 impl<'m> NodeCounter<'m> {
+    #[inline]
     pub(crate) fn meter(&self) -> &'m Meter<'m> {
         self.meter
     }
