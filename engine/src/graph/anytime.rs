@@ -65,7 +65,7 @@ fn run(planner: &Planner<'_>) -> Result<u64, Stop> {
         VecDeque::from([Policy::Greedy(planner.guide), Policy::Cheapest].map(Lane::new));
     lanes.extend((planner.guide != By::Bound).then(|| Lane::new(Policy::Greedy(By::Bound))));
     lanes.extend(planner.has_bytes.then(|| Lane::new(Policy::Width(planner.guide))));
-    let mut portfolio = Portfolio { planner, lanes, floor: 0, best: None, has_features: false };
+    let mut portfolio = Portfolio { planner, lanes, floor: 0, best: None, has_features: false, has_heuristic: false };
     match portfolio.run() {
         Err(Reason::Time | Reason::Nodes | Reason::Memory | Reason::Cancelled)
             if portfolio.best.is_some() => {}
@@ -96,6 +96,8 @@ struct Portfolio<'p, 'a> {
     best: Option<u64>,
     /// Whether states with different features have been met.
     has_features: bool,
+    /// Whether the heuristic says anything of the starts.
+    has_heuristic: bool,
 }
 
 impl<'a> Portfolio<'_, 'a> {
@@ -127,6 +129,7 @@ impl<'a> Portfolio<'_, 'a> {
         let Lane { policy, search } = lane;
         let start = || BestFirst::new(self.planner, policy, self.ceiling());
         let mut search = search.map_or_else(start, Ok)?;
+        self.has_heuristic |= policy == Policy::Greedy(By::Bound) && search.lower_bound() > 0;
         search.lower_ceiling(self.ceiling());
         let mut step = Ok(Step::Went);
         for _ in 0..self.turn_of(policy) {
@@ -159,7 +162,7 @@ impl<'a> Portfolio<'_, 'a> {
             self.planner.guide == By::Fitness && self.planner.has_bytes && !self.has_features;
         match policy {
             Policy::Width(_) if needs_novelty => 8192,
-            Policy::Width(_) if !self.has_features => 1024,
+            Policy::Width(_) if !self.has_features && !self.has_heuristic => 1024,
             Policy::Greedy(by) if by == self.planner.guide && !needs_novelty => 1024,
             Policy::Greedy(_) if !needs_novelty => 256,
             _ => 128,
