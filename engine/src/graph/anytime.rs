@@ -65,7 +65,14 @@ fn run(planner: &Planner<'_>) -> Result<u64, Stop> {
         VecDeque::from([Policy::Greedy(planner.guide), Policy::Cheapest].map(Lane::new));
     lanes.extend((planner.guide != By::Bound).then(|| Lane::new(Policy::Greedy(By::Bound))));
     lanes.extend(planner.has_bytes.then(|| Lane::new(Policy::Width(planner.guide))));
-    let mut portfolio = Portfolio { planner, lanes, floor: 0, best: None, has_features: false, has_heuristic: false };
+    let mut portfolio = Portfolio {
+        planner,
+        lanes,
+        floor: 0,
+        best: None,
+        has_features: false,
+        has_heuristic: false,
+    };
     match portfolio.run() {
         Err(Reason::Time | Reason::Nodes | Reason::Memory | Reason::Cancelled)
             if portfolio.best.is_some() => {}

@@ -10,6 +10,9 @@ use std::collections::{BinaryHeap, VecDeque};
 /// About what a queue takes when it is empty, with its place in the index.
 const QUEUE_BYTES: usize = 96;
 
+/// In a width search, a rank has the estimate in this many low bits, and the novelty above them.
+pub(super) const ESTIMATE_BITS: u32 = 48;
+
 /// A state in the open list. The least rank goes first, then the least tie, then the newest state.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(C, packed(4))]
@@ -121,8 +124,8 @@ pub(crate) enum Policy {
     /// within each the first state is the one whose path has the fewest moves that did not raise
     /// the fitness.
     Greedy(By),
-    /// Best-first width search: the most [novel](super::novelty) state first, and of those the one
-    /// that looks nearest to a goal.
+    /// Best-first width search: the most [novel](super::novelty) state first, of those the one that
+    /// looks nearest to a goal, and then the cheapest.
     Width(By),
     /// A layer at a time, of which only this many states are kept: those with the least cost plus
     /// bound, or the fittest.
@@ -169,9 +172,11 @@ impl Policy {
                 let setbacks = |parent: Entry| parent.rank + u64::from(unfitness >= parent.tie);
                 (parent.map_or(0, setbacks), unfitness)
             }
-            // The search puts the novelty in.
-            Self::Width(By::Bound) => (0, bound),
-            Self::Width(By::Fitness) => (0, unfitness),
+            Self::Width(By::Bound) => (bound.min((1 << ESTIMATE_BITS) - 1), cost),
+            Self::Width(By::Fitness) => {
+                const MOST: i64 = (1 << (ESTIMATE_BITS - 1)) - 1;
+                (MOST.abs_diff(rating.fitness.clamp(-MOST, MOST)), cost)
+            }
             Self::Beam(By::Fitness, _) => (unfitness, cost),
             Self::NearPlan => (parent.map_or(0, |parent| parent.rank + 1), cost),
         };

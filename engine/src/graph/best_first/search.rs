@@ -2,7 +2,7 @@
 
 use super::Policy;
 use super::novelty::Novelty;
-use super::open::{Entry, OpenList};
+use super::open::{ESTIMATE_BITS, Entry, OpenList};
 use super::space::{Child, Planner, SearchSpace, Wanted};
 use crate::Reason;
 use crate::limits::NodeCounter;
@@ -208,7 +208,8 @@ impl<'a> BestFirst<'a> {
             let mut entry = self.policy.entry(parent_entry, (state, cost), rating);
             if let Policy::Width(_) = self.policy {
                 self.space.pack(state, &mut self.bytes)?;
-                entry.rank = self.novelty.count((entry.tie, rating.features), &self.bytes)?.into();
+                let seen = self.novelty.count((entry.rank, rating.features), &self.bytes)?;
+                entry.rank |= u64::from(seen) << ESTIMATE_BITS;
             }
             self.open.push(rating.features, entry)?;
         }
