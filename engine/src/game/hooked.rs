@@ -10,6 +10,7 @@ use super::{Puzzle, Ranked, TwoPlayer, Weighted};
 use crate::hardware::tuned_if;
 use crate::{Limits, Meter, Report, Stop};
 use std::any::Any;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 /// The hooks that a search may use.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,6 +59,10 @@ impl<S: GameState> Clone for Game<'_, S> {
 }
 
 impl<S: GameState> Copy for Game<'_, S> {}
+
+// The ban and the tablebase exist only during one search, so no caller sees them after a panic.
+impl<S: GameState<Rules: RefUnwindSafe>> UnwindSafe for Game<'_, S> {}
+impl<S: GameState<Rules: RefUnwindSafe>> RefUnwindSafe for Game<'_, S> {}
 
 impl<'r, S: GameState> Game<'r, S> {
     /// The game with all of its hooks.

@@ -10,7 +10,7 @@ use crate::table::format::{
 };
 use crate::view::{AnyGame, State};
 use crate::{Limits, Report, Stop};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, RefUnwindSafe, UnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -22,6 +22,10 @@ pub(crate) struct Stored {
     label: PartLabel,
     pub(super) source: EntrySource,
 }
+
+// Its caches are behind locks, and hold only whole blocks.
+impl UnwindSafe for Stored {}
+impl RefUnwindSafe for Stored {}
 
 impl Stored {
     pub(super) fn build(game: &dyn AnyGame, kind: ValueKind, limits: &Limits) -> Report<Self> {
